@@ -1,0 +1,1 @@
+"""Maps and tabletops, and drawing them. Knows no game."""
