@@ -1,0 +1,1 @@
+"""A rule is written once, and run four ways. Knows no game."""

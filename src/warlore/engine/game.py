@@ -1,0 +1,158 @@
+"""What a game offers, and how it is played. A package registers one under `warlore.games`."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from importlib import import_module
+from importlib.resources import files
+from random import Random
+from typing import Any, ClassVar, Concatenate, Generic, ParamSpec, TypeVar
+
+from msgspec import Struct
+
+from warlore.engine.files import File
+from warlore.engine.procedure import Described, Procedure
+from warlore.engine.report import Report
+from warlore.engine.rulebook import Row, Rulebook, Rules, read_rulebook
+from warlore.engine.table import Action, Choice, Outcome, State
+from warlore.errors import BadInput
+
+P = ParamSpec("P")
+S = TypeVar("S", bound=State)
+
+Progress = Callable[[str, int, int], None]
+"""Told what is being done, how much of it is finished, and of how much (0 if unknown)."""
+
+Bot = Callable[[Any, Choice[Any], Rules, Random], Any]
+"""Given the state, its choice, the rules and a generator of its own, picks an action."""
+
+
+def quietly(doing: str, done: int, total: int) -> None:
+    """Progress that nobody watches."""
+
+
+def random_bot(state: State, choice: Choice[Any], rules: Rules, random: Random) -> Any:
+    return random.choice(choice.options)
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a command is handed."""
+
+    files: Sequence[File]
+    rules: Rules
+    progress: Progress = quietly
+
+
+class Command(Described[Job, P, Report]):
+    """A game's own command, run as `warlore NAME FILE... name=value...`."""
+
+    recognises: Callable[[File], bool] | None = None
+    """Where games share a command's name, says whether a file is this game's. The one game that
+    leaves it unset takes the rest."""
+
+    def run(self, job: Job, values: Mapping[str, Any]) -> Report:
+        return self.given(values).step(job)  # type: ignore[arg-type,return-value]
+
+
+def command(function: Callable[Concatenate[Job, P], Report]) -> Command[P]:
+    return Command(function)
+
+
+class Verdict(Outcome, frozen=True):
+    """How a whole game ended. The last step returns this, and changes nothing else."""
+
+    winner: int | None
+    reason: str
+
+
+class Play(ABC, Generic[S]):
+    """A whole game. `warlore play`, saving, playtests and the web table need only this."""
+
+    state: type[S]
+    setup: ClassVar[type[Struct]]
+    """The name=value parameters of a new game. Each has a default."""
+    actions: ClassVar[tuple[type[Action], ...]]
+    bots: ClassVar[Mapping[str, Bot]] = {}
+    """The best one first. A game without any cannot be playtested."""
+
+    @abstractmethod
+    def start(self, setup: Any, files: Sequence[File], rules: Rules, swapped: bool = False) -> S:
+        """The opening state. If `swapped`, the players keep their numbers but change places."""
+
+    @abstractmethod
+    def players(self, state: S) -> Sequence[str]:
+        """Their names, by number."""
+
+    @abstractmethod
+    def describe(self, state: S, rules: Rules, viewer: int) -> Report:
+        """The position in words and tables, as this player may see it."""
+
+    def draw(self, state: S, rules: Rules, viewer: int, picked: Sequence[str] = ()) -> str | None:
+        """The table as SVG (see `board.svg.piece`), with the picked pieces' moves and ranges."""
+        return None
+
+    def actions_at(
+        self, state: S, rules: Rules, picked: Sequence[str], x: float, y: float
+    ) -> Sequence[Action]:
+        """What pointing there in the drawing could mean for the picked pieces, likeliest first."""
+        return ()
+
+    def forecast(self, state: S, action: Any, rules: Rules) -> Mapping[str, Fraction]:
+        """The exact odds of what a legal action leads to, in words. Empty if no dice decide."""
+        return {}
+
+    def advise(self, state: S, rules: Rules, progress: Progress = quietly) -> Report | None:
+        """What to do here, and why. Without this, advice is what the best bot would do."""
+        return None
+
+    def tally(self, state: S) -> Mapping[str, Sequence[float]]:
+        """Counts for a playtest to average, from the last state: one each player, or one in all."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Game:
+    """Its parts are named and not imported, so that each loads only when it is wanted."""
+
+    name: str
+    title: str
+    credit: str
+    package: str
+    """Holds the rulebook's TOML, and a `procedures` module whose procedures are the game's."""
+    rulebooks: Sequence[str] = ("rulebook.toml",)
+    rows: Mapping[str, type[Row]] = field(default_factory=dict)
+    check: Callable[[Rules], None] | None = None
+    commands: Mapping[str, str] = field(default_factory=dict)
+    """Each as `module:name` within the package."""
+    played_by: str = ""
+    """The game's `Play` class, likewise."""
+    questions: Mapping[str, str] = field(default_factory=dict)
+    """What players ask, each with the procedure and parameters that answer it."""
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        texts = (files(self.package).joinpath(name).read_text("utf-8") for name in self.rulebooks)
+        return read_rulebook(self.name, texts, self.rows, self.check)
+
+    @cached_property
+    def procedures(self) -> Mapping[str, Procedure[..., Any]]:
+        module = import_module(f"{self.package}.procedures")
+        return {item.name: item for item in vars(module).values() if isinstance(item, Procedure)}
+
+    @cached_property
+    def play(self) -> Play[Any]:
+        if not self.played_by:
+            raise BadInput(f"{self.name} has rules to ask about, but no whole game to play")
+        return self._load(self.played_by)()  # type: ignore[no-any-return]
+
+    def command(self, name: str) -> Command[...]:
+        return self._load(self.commands[name])  # type: ignore[no-any-return]
+
+    def _load(self, path: str) -> Any:
+        module, _, name = path.partition(":")
+        return getattr(import_module(f"{self.package}.{module}"), name)

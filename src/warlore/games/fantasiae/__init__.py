@@ -1,0 +1,11 @@
+"""De Bellis Fantasiae, first beta."""
+
+from warlore.engine.game import Game
+
+GAME = Game(
+    name="fantasiae",
+    title="De Bellis Fantasiae",
+    credit="A playtester's notes on the first beta, at unitrecon.blogspot.com.",
+    package=__name__,
+    questions={"What do 3 PIPs of magic do to Knights?": "fantasiae.spell pips=3 target=3"},
+)
