@@ -1,0 +1,293 @@
+"""Tables as people keep them: pasted text, TSV, CSV, xlsx or ods, read as rows of text cells."""
+
+import csv
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from io import BytesIO
+from itertools import chain
+from xml.parsers import expat
+from zipfile import BadZipFile, ZipFile
+
+from msgspec import Struct
+
+from warlore.engine.files import File
+from warlore.errors import BadInput, TooBig, at
+
+MAX_ROWS = 20_000
+MAX_COLUMNS = 200
+MAX_CELL = 10_000
+MAX_LINES_IN_A_ROW = 50
+MAX_SHEETS = 100
+MAX_UNPACKED = 20_000_000
+MAX_MEMBERS = 1_000
+SEPARATORS = "\t;,|"
+
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?:[ T][\d:]+(?: ?[ap]m)?)?"
+    rf"|\d\d?\.?[-/ ]?{_MONTH}(?:[-/ ]\d{{2,4}})?|{_MONTH}[-/ ]?\d{{1,4}}(?:, \d{{4}})?",
+    re.IGNORECASE,
+)
+
+
+class Line(Struct, frozen=True):
+    """A row with something in it, numbered as its owner sees it. Cells are trimmed."""
+
+    number: int
+    cells: tuple[str, ...]
+    sheet: str = ""
+    """Named only in a workbook of several sheets."""
+
+    @property
+    def place(self) -> str:
+        return f"sheet {self.sheet}, row {self.number}" if self.sheet else f"row {self.number}"
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and 0 <= column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The header to look for. Letter case, spaces and punctuation in a heading do not matter."""
+
+    headings: Mapping[str, Sequence[str]]
+    """Each column's name, with the other headings that people give it."""
+    required: Sequence[str]
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {
+            _bare(heading): name
+            for name, others in self.headings.items()
+            for heading in (name, *others)
+        }
+
+    def find(self, line: Line) -> dict[str, int] | None:
+        """Where each column is, if this row is a header."""
+        if len(line.cells) < len(self.required):
+            return None
+        found: dict[str, int] = {}
+        for column, cell in enumerate(line.cells):
+            if cell and (name := self._names.get(_bare(cell))):
+                found.setdefault(name, column)
+        return found if all(name in found for name in self.required) else None
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A header, and the rows down to the next header or the end of the sheet."""
+
+    header: Line
+    columns: Mapping[str, int]
+    above: Sequence[Line]
+    """The rows since the last header or the top of the sheet: a title, perhaps."""
+    lines: list[Line] = field(default_factory=list)
+
+    def cell(self, line: Line, column: str) -> str:
+        """Empty if the header lacks the column."""
+        return line.cell(self.columns.get(column))
+
+
+def read_listings(file: File, columns: Columns) -> list[Listing]:
+    """Every table in the file with such a header. Text is split by whichever mark shows one."""
+    if file.data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise BadInput(f"{file.name}: save this as xlsx, ods or CSV, with no password")
+    if is_zip(file):
+        with at(file.name):
+            return list(_listings(_workbook_lines(file), columns))
+    text = file.text().split("\n")
+    with at(file.name):
+        for separator in SEPARATORS:
+            if found := list(_listings(_text_lines(text, separator), columns)):
+                return found
+    return []
+
+
+def has_header(file: File, columns: Columns) -> bool:
+    """For a command's `recognises`: a file that cannot be read has none."""
+    try:
+        return bool(read_listings(file, columns))
+    except BadInput:
+        return False
+
+
+def number(cell: str) -> float | None:
+    """A cell such as `4`, `+4.0`, `4,5` or `1,200 pts`. None if it is no number, or is unclear."""
+    text = re.sub(r"^'|\s?(pts?|points?)\.?$", "", cell, flags=re.IGNORECASE).replace("−", "-")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}([, ]\d{3}){1,2}", text):
+        return float(re.sub("[, ]", "", text))
+    if re.fullmatch(r"[+-]?\d{1,9}([.,]\d\d?)?", text):
+        return float(text.replace(",", "."))
+    return None
+
+
+def whole_number(cell: str) -> int | None:
+    value = number(cell)
+    return int(value) if value is not None and value.is_integer() else None
+
+
+def is_date(cell: str) -> bool:
+    """Whether this is a date, which is what a spreadsheet makes of a range such as `2-8`."""
+    return bool(_DATE.fullmatch(cell))
+
+
+def is_zip(file: File) -> bool:
+    return file.data.startswith(b"PK\x03\x04")
+
+
+def unzipped(file: File) -> dict[str, bytes]:
+    """The members of a zip archive, by name. None is read past the size that it declares."""
+    try:
+        with ZipFile(BytesIO(file.data)) as archive:
+            members = archive.infolist()
+            if len(members) > MAX_MEMBERS or sum(m.file_size for m in members) > MAX_UNPACKED:
+                raise TooBig(
+                    f"it may unpack to at most {MAX_UNPACKED // 1_000_000} MB, "
+                    f"in {MAX_MEMBERS:,} parts"
+                )
+            # Only these two methods unpack a piece at a time.
+            if any(member.compress_type not in (0, 8) for member in members):
+                raise BadInput("it is zipped in an unusual way. Save it again")
+            return {m.filename: archive.open(m).read(m.file_size) for m in members}
+    except BadInput:
+        raise
+    except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        raise BadInput("it is damaged, cut short or locked, and cannot be unzipped") from None
+
+
+def _bare(heading: str) -> str:
+    return re.sub(r"[^\w#]|_", "", heading.casefold())
+
+
+def _listings(lines: Iterable[Line], columns: Columns) -> Iterator[Listing]:
+    sheet = ""
+    rows: list[Line] = []
+    for line in lines:
+        if line.sheet != sheet:
+            sheet, rows = line.sheet, []
+        if found := columns.find(line):
+            yield (listing := Listing(line, found, rows))
+            rows = listing.lines
+        else:
+            rows.append(line)
+
+
+def _lines(rows: Iterable[tuple[int, Sequence[str]]], sheet: str = "") -> Iterator[Line]:
+    for row, raw in rows:
+        cells = [" ".join(cell.split()) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        line = Line(row, tuple(cells), sheet)
+        if any(len(cell) > MAX_CELL for cell in cells):
+            raise TooBig(f"{line.place}: a cell may hold at most {MAX_CELL:,} characters")
+        if cells:
+            yield line
+
+
+def _text_lines(text: Sequence[str], separator: str) -> Iterator[Line]:
+    if len(text) > MAX_ROWS:
+        raise TooBig(f"it may have at most {MAX_ROWS:,} rows")
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        start = 0
+        while start < len(text):
+            ahead = (f"{line}\n" for line in text[start : start + MAX_LINES_IN_A_ROW])
+            reader = csv.reader(ahead, delimiter=separator, strict=True, skipinitialspace=True)
+            try:
+                cells, used = next(reader), reader.line_num
+            except csv.Error:
+                # A quotation mark in pasted prose must not swallow the rows below it.
+                cells, used = text[start].split(separator), 1
+            yield start + 1, cells
+            start += used
+
+    return _lines(rows())
+
+
+def _workbook_lines(file: File) -> Iterator[Line]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    members, packed = unzipped(file), BytesIO()
+    if not members.keys() & {"xl/workbook.xml", "content.xml"}:
+        raise BadInput("this zip archive is not an xlsx or ods workbook")
+    extent = _Extent()
+    try:
+        # Packed afresh, so that calamine is given only what has been measured.
+        with ZipFile(packed, "w") as archive:
+            for name, data in members.items():
+                if name == "mimetype" or (name.endswith((".xml", ".rels")) and extent.fits(data)):
+                    archive.writestr(name, data)
+        packed.seek(0)
+        book = CalamineWorkbook.from_filelike(packed)
+        if len(book.sheet_names) > MAX_SHEETS:
+            raise TooBig(f"it may have at most {MAX_SHEETS} sheets")
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+            for name in book.sheet_names
+        }
+    except (CalamineError, expat.ExpatError) as error:
+        raise BadInput(f"this workbook is damaged: {error}") from None
+    several = sum(map(bool, sheets.values())) > 1
+    return chain.from_iterable(
+        _lines(enumerate(([*map(_shown, row)] for row in rows), 1), name if several else "")
+        for name, rows in sheets.items()
+    )
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return str(value.date() if isinstance(value, datetime) else value)
+
+
+class _Extent:
+    """Measures a workbook's sheets. Calamine lays each out in full from corner to corner, so one
+    far-flung cell in a tiny file would take all the memory there is."""
+
+    def __init__(self) -> None:
+        self.rows_before = self.last_row = self.row = self.column = 0
+
+    def fits(self, xml: bytes) -> bool:
+        if xml:
+            parser = expat.ParserCreate()
+            parser.StartElementHandler, parser.StartDoctypeDeclHandler = self._enter, self._doctype
+            parser.Parse(xml, True)
+        return bool(xml)
+
+    def _doctype(self, name: str, system: str | None, public: str | None, entities: int) -> None:
+        if entities:
+            raise BadInput("it declares XML entities, which no workbook needs")
+
+    def _enter(self, tag: str, given: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        try:
+            if tag in ("sheetData", "table"):
+                self.rows_before += self.last_row
+                self.last_row = self.row = 0
+            elif tag in ("row", "table-row"):
+                step = max(1, int(given.get("table:number-rows-repeated", 1)))
+                self.row, self.column = int(given.get("r", self.row + step)), 0
+            elif tag in ("c", "table-cell", "covered-table-cell"):
+                self.column += max(1, int(given.get("table:number-columns-repeated", 1)))
+                if "r" in given:
+                    letters = given["r"].upper().rstrip("0123456789")
+                    self.row, self.column = int(given["r"][len(letters) :]), 0
+                    for letter in letters[:5]:
+                        self.column = self.column * 26 + ord(letter) - ord("A") + 1
+        except ValueError:
+            raise BadInput("this workbook is damaged: a cell has no proper place") from None
+        if tag in ("v", "is", "f") or any(name in given for name in _ODS_CONTENT):
+            self.last_row = max(self.last_row, self.row)
+            if self.rows_before + self.last_row > MAX_ROWS or self.column > MAX_COLUMNS:
+                raise TooBig(f"it may use at most {MAX_ROWS:,} rows and {MAX_COLUMNS} columns")
+
+
+_ODS_CONTENT = (
+    "table:formula",
+    *(f"office:{kind}value" for kind in ("", "string-", "date-", "time-", "boolean-")),
+    "office:value-type",
+)
