@@ -1,0 +1,1 @@
+"""Army lists: reading them, checking them, and the four that were printed."""
