@@ -59,6 +59,15 @@ class Distribution(Generic[T]):
         """Each outcome with its chance, least first."""
         return ((outcome, self.chance(outcome)) for outcome in self.outcomes())
 
+    def texts(self) -> Iterator[tuple[T, str]]:
+        """`items`, with each chance as text. For long fractions it is many times quicker."""
+        if self.total.bit_length() < 500:
+            return ((outcome, str(chance)) for outcome, chance in self.items())
+        from flint import fmpq, fmpz
+
+        total = fmpz(self.total)
+        return ((outcome, str(fmpq(self.weights[outcome], total))) for outcome in self.outcomes())
+
     def chance(self, outcome: T) -> Fraction:
         return Fraction(self.weights.get(outcome, 0), self.total)
 

@@ -1,5 +1,6 @@
 """A user's file, the same whether it came from a disk, a paste or a browser."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,18 @@ from msgspec import Struct
 from warlore.errors import BadInput, TooBig
 
 MAX_BYTES = 5_000_000
+
+
+def home() -> Path:
+    """The folder for saved games and unfinished work. `WARLORE_HOME` moves it."""
+    from platformdirs import user_data_dir
+
+    folder = Path(os.environ.get("WARLORE_HOME") or user_data_dir("warlore", appauthor=False))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"{folder}: {error.strerror}. Set WARLORE_HOME to another folder") from None
+    return folder
 
 
 class File(Struct, frozen=True):

@@ -69,6 +69,10 @@ class Verdict(Outcome, frozen=True):
     winner: int | None
     reason: str
 
+    def told(self, players: Sequence[str]) -> str:
+        result = "A draw" if self.winner is None else f"{players[self.winner]} wins"
+        return f"{result}: {self.reason.rstrip('.')}."
+
 
 class Play(ABC, Generic[S]):
     """A whole game. `warlore play`, saving, playtests and the web table need only this."""

@@ -32,7 +32,7 @@ class Marked(Struct, frozen=True):
     text: str
 
 
-Cell = str | int | Bar | Marked
+Cell = str | int | float | Bar | Marked
 
 
 class Grid(Struct, frozen=True):
@@ -58,9 +58,12 @@ class Report(Struct, frozen=True):
     """What `--json` gives. A `Fraction` in it becomes text such as "13/216"."""
     assumes: Sequence[Assumption] = ()
     has_findings: bool = False
+    figures: Grid | None = None
+    """What `--csv` gives, where that is not the first grid."""
 
     def json(self) -> bytes:
-        return msgspec.json.encode({**self.data, "assumes": self.assumes}, enc_hook=_as_text)
+        assumed = {"assumes": [a.key for a in self.assumes], "assumptions": self.assumes}
+        return msgspec.json.encode(self.data | assumed, enc_hook=_as_text)
 
     def assumed_line(self, most: int = 12) -> str:
         """The quiet line that closes an answer. A whole row is named, not spelt out."""
@@ -68,7 +71,7 @@ class Report(Struct, frozen=True):
             f"{a.key} = {text}" if len(text := shown(a.value)) <= 30 else a.key
             for a in self.assumes
         ]
-        more = f"; and {len(named) - most} more, listed by --json" if len(named) > most else ""
+        more = f"; and {len(named) - most} more" if len(named) > most else ""
         return f"Assumes {'; '.join(named[:most])}{more}" if named else ""
 
 

@@ -96,6 +96,17 @@ class Rulebook:
     def memory(self) -> dict[Hashable, tuple[Any, frozenset[str]]]:
         return {}
 
+    def assumptions(self, keys: Iterable[str]) -> tuple[Assumption, ...]:
+        """What is assumed among these values and rows."""
+        found = []
+        for key in sorted(keys):
+            entry = self.entries[key]
+            if entry.origin == "assumed":
+                found.append(Assumption(key, entry.value, entry.note))
+            for name, reason in entry.assumed.items():
+                found.append(Assumption(f"{key}.{name}", getattr(entry.value, name), reason))
+        return tuple(found)
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
@@ -161,16 +172,13 @@ class Rules(_Section):
     def rulebook(self) -> Rulebook:
         return self._book
 
+    @property
+    def keys_read(self) -> frozenset[str]:
+        return frozenset(self._read)
+
     def assumptions(self) -> tuple[Assumption, ...]:
         """The assumed values read so far."""
-        found = []
-        for key in sorted(self._read):
-            entry = self._book.entries[key]
-            if entry.origin == "assumed":
-                found.append(Assumption(key, entry.value, entry.note))
-            for name, reason in entry.assumed.items():
-                found.append(Assumption(f"{key}.{name}", getattr(entry.value, name), reason))
-        return tuple(found)
+        return self._book.assumptions(self._read)
 
 
 def remembered(function: Callable[Concatenate[Rules, P], T]) -> Callable[Concatenate[Rules, P], T]:
@@ -185,7 +193,7 @@ def remembered(function: Callable[Concatenate[Rules, P], T]) -> Callable[Concate
             fresh = Rules(rules._book)
             known = memory[key] = function(fresh, *args, **kwargs), frozenset(fresh._read)
         rules._read |= known[1]
-        return known[0]  # type: ignore[no-any-return]
+        return known[0]
 
     return recall
 

@@ -1,0 +1,68 @@
+"""The options and arguments that commands share."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from warlore.engine import registry
+from warlore.engine.convert import convert, pairs
+from warlore.engine.files import File
+from warlore.engine.game import Game
+from warlore.engine.house import amended, settings
+from warlore.engine.question import Question, ask
+from warlore.engine.rulebook import Rulebook
+from warlore.errors import BadInput, at
+
+Flag = Annotated[bool, Parameter(negative=())]
+Repeated = Annotated[list[str], Parameter(negative=(), json_list=False, show_default=False)]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Houses:
+    house: Repeated = field(default_factory=list)
+    """A house-rule file. Give several, and they stack in order."""
+    set: Repeated = field(default_factory=list)
+    """One change to the rules, as key=value. It goes on top of the files."""
+
+    def book(self, game: Game) -> Rulebook:
+        return amended(game.rulebook, *self.house, settings(self.set))
+
+    def question(self, procedure: str, words: Sequence[str]) -> Question:
+        game, found = registry.procedure(procedure)
+        return ask(found, self.book(game), **pairs(words))
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    json: Flag = False
+    """Print JSON, and nothing else."""
+    csv: Flag = False
+    """Print the table as CSV."""
+    out: Path | None = None
+    """Also write the answer to a file: .html, .md, .csv, .json, or .svg or .png for a drawing."""
+
+
+BY_THE_BOOK = Houses()
+ON_SCREEN = Output()
+
+
+def files_and_values(words: Sequence[str]) -> tuple[list[File], dict[str, str]]:
+    """Sort words into files and name=value parameters."""
+    named = [word for word in words if re.match(r"[\w-]+=", word) and not Path(word).is_file()]
+    return [File.open(word) for word in words if word not in named], pairs(named)
+
+
+def thrown_dice(text: str | None, seed: int | None = None) -> tuple[int, ...] | None:
+    """Read `6,4,2`."""
+    if text is None:
+        return None
+    if seed is not None:
+        raise BadInput("give --seed or --dice, not both")
+    with at("dice"):
+        return convert(re.sub(r"\s+", ",", text), tuple[int, ...])  # type: ignore[no-any-return]
