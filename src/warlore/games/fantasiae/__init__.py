@@ -8,7 +8,7 @@ GAME = Game(
     title="De Bellis Fantasiae",
     credit="A playtester's notes on the first beta, at unitrecon.blogspot.com.",
     package=__name__,
-    rulebooks=("rulebook.toml", "troops.toml"),
+    rulebooks=("rulebook.toml", "battle.toml", "troops.toml", "lists.toml"),
     rows={
         "troops.types": rows.Troop,
         "traits": rows.Trait,
@@ -16,5 +16,10 @@ GAME = Game(
         "rituals": rows.Rite,
     },
     check=rows.check,
-    questions={"What do 3 PIPs of magic do to Knights?": "fantasiae.spell pips=3 target=3"},
+    commands={"army": "lists.report:army"},
+    questions={
+        "What do 3 PIPs of magic do to Knights?": "fantasiae.bespell pips=3 target=Knights",
+        "Will two ranks of Pikes hold Knights?": "fantasiae.fight a=Pikes b=Knights second_rank=a",
+        "Will my mage survive five 3-PIP spells?": "fantasiae.exhaustion pips=3 casts=5",
+    },
 )

@@ -18,7 +18,7 @@ class Element(Struct, frozen=True, omit_defaults=True):
     level: int = 0
     """A mage's. 0 for anyone else."""
     traits: tuple[str, ...] = ()
-    """Those that the list gives it, by their names in `lists.traits`."""
+    """Those that the list gives it, as rows of `traits`."""
     command: int = 0
     """From 0, which is the general's."""
     points: int = 0
@@ -31,7 +31,7 @@ class Feature(Struct, frozen=True, omit_defaults=True):
     """One entry of a terrain table: a piece of any one of these kinds."""
 
     kinds: tuple[str, ...]
-    """By their names in `lists.terrain`."""
+    """Rows of `terrain`."""
     count: int = 1
     """How many pieces, if it is compulsory."""
     most: int | None = None
