@@ -1,11 +1,15 @@
 """Vis Bellica's official amendments, and Vis Magica's optional rules."""
 
 from warlore.engine.game import Game
+from warlore.games.vis.rows import Orders, School, Weapon, Weight, check
 
 GAME = Game(
     name="vis",
     title="Vis Bellica and Vis Magica",
     credit="The amendments and optional rules to Robert Avery's Vis Bellica and Vis Magica.",
     package=__name__,
+    rulebooks=("rulebook.toml", "magic.toml", "base.toml"),
+    rows={"schools": School, "orders": Orders, "weights": Weight, "weapons": Weapon},
+    check=check,
     questions={"Who wins a challenge, strength 5 against 4?": "vis.challenge a=5 b=4"},
 )

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from warlore.dice import D6
 from warlore.engine.fields import About
 from warlore.engine.procedure import procedure
+from warlore.engine.rulebook import Rules
 from warlore.engine.table import Outcome, State, Table
+from warlore.errors import Illegal
+from warlore.games.vis.actions import Accept, Challenge, Decline
+from warlore.games.vis.deeds import Deed, ask
+from warlore.games.vis.ground import CONTACT, on_table, spot, towards
+from warlore.games.vis.morale import weakened
+from warlore.games.vis.position import COMMANDERS, Moment, Officer, Position
 
 RULE = "Vis Magica, Challenges"
 
@@ -57,4 +65,114 @@ def challenge(
     b: Annotated[int, About("the strength of the one challenged", 1, 100, usual=range(1, 8))],
 ) -> SingleCombat:
     """A single combat, fought until it is decided."""
+    _check_enabled(table.rules)
     return SingleCombat(a, b)
+
+
+def _check_enabled(rules: Rules) -> None:
+    if not rules.challenge.enabled:
+        raise Illegal("challenges are switched off", RULE)
+
+
+class Answered(Outcome, frozen=True):
+    accepted: bool
+    own: Annotated[int, About("your strength afterwards", good=True)]
+    challenger: Annotated[int, About("the challenger's", bad=True)]
+
+
+class Answering(State, frozen=True):
+    """A challenge as the one challenged sees it, scored by what each side loses."""
+
+    own: int
+    challenger: int
+    life: int
+    accepted: bool = False
+
+    def step(self, table: Table) -> Answering | Answered:
+        if not self.accepted:
+            if table.choose("Do you accept the challenge?", [Accept(), Decline()]) == Accept():
+                return Answering(self.own, self.challenger, self.life, accepted=True)
+            own = max(0, self.own - table.rules.challenge.shame)
+            table.log(f"Shame leaves you at strength {own}.", RULE)
+            table.score(-self._worth(self.own, own))
+            return Answered(False, own, self.challenger)
+        after = SingleCombat(self.challenger, self.own).step(table)
+        table.score(self._worth(self.challenger, after.a) - self._worth(self.own, after.b))
+        if isinstance(after, Fought):
+            return Answered(True, after.b, after.a)
+        return Answering(after.b, after.a, self.life, accepted=True)
+
+    def _worth(self, before: int, after: int) -> int:
+        return before - after + (0 if after else self.life)
+
+
+@procedure
+def answer_challenge(
+    table: Table,
+    own: Annotated[int, About("your strength", 1, 100, usual=range(1, 8))],
+    challenger: Annotated[int, About("the challenger's strength", 1, 100, usual=range(1, 8))],
+    life: Annotated[int, About("what a death costs, beyond the strength", 0, 1000)] = 0,
+) -> Answering:
+    """Whether to accept a challenge or decline it.
+
+    The value is the strength that the challenger loses, less the strength that you lose.
+    """
+    _check_enabled(table.rules)
+    return Answering(own, challenger, life)
+
+
+class Challenging(Deed[Challenge]):
+    kind = Challenge
+
+    def proposals(self) -> Iterator[Challenge]:
+        ours, theirs = map(self.position.officers_of, (self.side, 1 - self.side))
+        return (Challenge(officer.id, enemy.id) for officer in ours for enemy in theirs)
+
+    def check(self, action: Challenge) -> tuple[Officer, Officer]:
+        position, rules = self.position, self.rules
+        _check_enabled(rules)
+        officer = position.officer(action.officer, self.side)
+        enemy = position.officer(action.enemy, 1 - self.side)
+        for one in (officer, enemy):
+            if one.rank not in ("hero", *COMMANDERS):
+                raise Illegal(f"{one} is neither a hero nor an officer", RULE)
+        if (gap := officer.place.distance(enemy.place)) > rules.challenge.range + CONTACT:
+            reach = position.scale(rules.challenge.range)
+            raise Illegal(f"{enemy} is {position.scale(gap)} away, beyond {reach}", RULE)
+        if officer.challenges >= rules.challenge.per_turn:
+            raise Illegal(f"{officer} may issue no more challenges this turn", RULE)
+        return officer, enemy
+
+    def do(self, action: Challenge) -> Position:
+        officer, enemy = self.check(action)
+        self.table.log(f"{officer} challenges {enemy} to single combat.", RULE)
+        issued = self.position.change(officer, challenges=officer.challenges + 1)
+        return issued.then(Moment("challenged", enemy.side, officer.id, enemy.id))
+
+
+def answer(table: Table, position: Position, moment: Moment) -> Position:
+    officer, enemy = position.officer(moment.piece), position.officer(moment.other)
+    prompt = (
+        f"{officer}, strength {officer.strength}, challenges {enemy}, strength {enemy.strength}."
+    )
+    if ask(table, enemy.side, prompt, [Accept(), Decline()], listed=True) == Decline():
+        table.log(f"{enemy} declines, and is shamed.", RULE)
+        return weakened(table, position, enemy, table.rules.challenge.shame, RULE)
+    heading = towards(officer, enemy.place.centre)
+    ours = officer.place.placed(officer.place.centre, heading)
+    theirs = enemy.place.placed(enemy.place.centre, heading + 180)
+    if table.rules.challenge.meet == "midway":
+        theirs = theirs.moved(theirs.distance(ours) / 2)
+    for one, other, place in ((officer, enemy, ours.against(theirs)), (enemy, officer, theirs)):
+        place = on_table(position.tabletop, place)
+        position = position.change(one, place=place, fought=(*one.fought, other.id))
+    table.log(f"{enemy} accepts, and they meet at {spot(theirs)}.", RULE)
+    return position.then(Moment("single combat", moment.side, officer.id, enemy.id))
+
+
+def exchange(table: Table, position: Position, moment: Moment) -> Position:
+    officer, enemy = position.officer(moment.piece), position.officer(moment.other)
+    after = SingleCombat(officer.strength, enemy.strength).step(table)
+    for one, strength in ((officer, after.a), (enemy, after.b)):
+        position = weakened(table, position, one, one.strength - strength, RULE)
+    return position if isinstance(after, Fought) else position.then(moment)

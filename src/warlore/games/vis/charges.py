@@ -1,0 +1,271 @@
+"""Charges. All are declared, and then each in turn is reacted to and run."""
+
+from collections.abc import Iterator
+from math import dist
+
+from msgspec.structs import replace
+
+from warlore.engine.rulebook import Rules
+from warlore.engine.table import Action, Table
+from warlore.errors import Illegal
+from warlore.games.vis import evading, ground, halt
+from warlore.games.vis.actions import Charge, Evade, Move, React, Receive
+from warlore.games.vis.beasts import first_fright
+from warlore.games.vis.deeds import BOOK, Deed, ask, decide
+from warlore.games.vis.ground import CONTACT, HAIR, Solid, spot
+from warlore.games.vis.melee import melee
+from warlore.games.vis.movement import Moving
+from warlore.games.vis.position import Base, Moment, Piece, Position, Rectangle, magic_before
+from warlore.games.vis.shooting import shot
+
+RULE = "Charges"
+
+
+def _unable(rules: Rules, position: Position, base: Base) -> str:
+    """Why a base cannot charge, if it cannot."""
+    if not rules.orders[base.orders].charges:
+        return f"has orders to {base.orders}"
+    if base.morale == "routed" or (base.morale == "shaken" and not rules.move.shaken_may_charge):
+        return f"is {base.morale}"
+    return "is in melee" if ground.engaged_with(position, base) else ""
+
+
+def _first_met(
+    rules: Rules, position: Position, base: Base, start: Rectangle, reach: float, target: str
+) -> tuple[float, list[Solid]]:
+    """How far a charge runs, and all that it touches there. A flyer stoops only on its target."""
+    reach, solids = ground.to_edge(position, start, reach), ground.solids(position, base)
+    if ground.airborne(rules, base):
+        solids = [solid for solid in solids if solid.id == target]
+    if not (path := ground.in_path(start, reach, solids)):
+        return reach, []
+    return path[0][0], [solid for inches, solid in path if inches <= path[0][0] + CONTACT / 2]
+
+
+def aim(
+    rules: Rules,
+    position: Position,
+    base: Base,
+    target: Base,
+    reach: float,
+    facing: float | None = None,
+) -> Rectangle:
+    """Where a charge that meets this target would end if nothing stopped it."""
+    if (gap := base.place.distance(target.place)) > reach + CONTACT:
+        away, most = position.scale(gap), position.scale(reach)
+        raise Illegal(f"{target} is {away} away, and {base} charges {most}", RULE)
+    tried = [base.place.facing, ground.towards(base, target.place.centre)]
+    for angle in tried if facing is None else [facing]:
+        start = ground.facing(position, base, angle)
+        inches, met = _first_met(rules, position, base, start, reach, target.id)
+        if target not in met:
+            problem = f"{met[0]} is in the way" if met else f"that line does not reach {target}"
+        elif other := ground.standing_on(position, base, start.moved(inches)):
+            problem = f"{other} leaves no room"
+        else:
+            return start.moved(reach)
+    raise Illegal(f"{problem}. Another facing may do", RULE)
+
+
+def _declared(position: Position) -> list[Moment]:
+    return [moment for moment in position.agenda if moment.name == "charge"]
+
+
+class Charging(Deed[Charge]):
+    kind = Charge
+
+    def _chargers(self) -> list[Base]:
+        return [base for base in self.position.bases_of(self.side) if not base.moved]
+
+    def proposals(self) -> Iterator[Charge]:
+        enemies = self.position.bases_of(1 - self.side)
+        for base in self._chargers():
+            if self.rules.orders[base.orders].charges:
+                yield from (Charge(base.id, enemy.id) for enemy in ground.nearest(base, enemies, 3))
+
+    def _check_charger(self, base: Base) -> None:
+        if base.moved or any(moment.piece == base.id for moment in _declared(self.position)):
+            raise Illegal(f"{base} has already moved or declared a charge this turn", RULE)
+
+    def check(self, action: Charge) -> Moment:
+        position, rules = self.position, self.rules
+        base = position.base(action.base, self.side)
+        target = position.base(action.target, 1 - self.side)
+        self._check_charger(base)
+        if reason := _unable(rules, position, base):
+            raise Illegal(f"{base} {reason}, and cannot charge", RULE)
+        reach = ground.distance_allowed(rules, position, base, "charge")
+        to = aim(rules, position, base, target, reach, action.facing)
+        return Moment("charge", self.side, base.id, target.id, to=to)
+
+    def _turn_to_run(self) -> int:
+        """After both sides' declarations, and the charges declared before it."""
+        return [moment.name for moment in self.position.agenda].index("step done")
+
+    def do(self, action: Charge) -> Position:
+        charge, position, at = self.check(action), self.position, self._turn_to_run()
+        base, target = position.base(charge.piece), position.base(charge.other)
+        gap = position.scale(base.place.distance(target.place))
+        self.table.log(f"{base} declares a charge on {target}, {gap} away.", RULE)
+        pause = magic_before("any", target.side, base.id, target.id)
+        return position.but(agenda=(*position.agenda[:at], *pause, charge, *position.agenda[at:]))
+
+
+def run_charge(table: Table, position: Position, moment: Moment) -> Position:
+    """The charger stands until all in its way have reacted, and so is shot at where it started."""
+    rules, base, to = table.rules, position.base(moment.piece), moment.to
+    assert to
+    if reason := _unable(rules, position, base):
+        place = ground.free_place(position, base, base.place)
+        table.log(f"{base} {reason}, and its charge stops at {spot(place)}.", RULE)
+        return position.change(base, place=place)
+    start = ground.facing(position, base, to.facing)
+    reach = dist(start.centre, to.centre)
+    inches, met = _first_met(rules, position, base, start, reach, moment.other)
+    enemies = [solid for solid in met if isinstance(solid, Base) and solid.side != base.side]
+    evaders = [
+        enemy.evaded_from
+        for enemy in position.bases_of(1 - base.side)
+        if enemy.evaded_from and start.runs_into(to, enemy.evaded_from) is not None
+    ]
+    for enemy in enemies:
+        if not enemy.reaction:
+            if enemy.id != moment.other:
+                why, rule = ("is revealed", evading.RULE) if evaders else ("is in the way", RULE)
+                gap = position.scale(base.place.distance(enemy.place))
+                table.log(f"{enemy} {why}, {gap} from {base}, and is charged.", rule)
+            return position.then(Moment("react", enemy.side, enemy.id, base.id, to=to), moment)
+    if not enemies and evaders:
+        if screened := _screened(rules, position, base, evaders, reach):
+            target, to = screened
+            table.log(f"{target} is revealed within reach of {base}, and is charged.", evading.RULE)
+            return position.then(replace(moment, other=target.id, to=to))
+        if not rules.evade.charger_goes_on:
+            table.log(f"{base} has nobody left to charge, and stands.", RULE)
+            return position.change(base, moved=True)
+    if enemies and all(e.reaction == "evade" for e in enemies) and rules.evade.caught == "escapes":
+        enemies = []
+    if not enemies and any(solid.side != base.side for solid in met):
+        inches = max(0.0, inches - HAIR)
+    return _run(table, position.change(base, moved=True), moment, start, inches, enemies)
+
+
+def _screened(
+    rules: Rules, position: Position, base: Base, evaders: list[Rectangle], reach: float
+) -> tuple[Base, Rectangle] | None:
+    """The nearest enemy that can be charged, and that stood behind one who evaded."""
+    if rules.evade.revealed == "path":
+        return None
+    eye = Rectangle(base.place.x, base.place.y, 0, CONTACT, CONTACT)
+    near = list(ground.within(base.place, reach, position.bases_of(1 - base.side)))
+    for enemy in ground.nearest(base, near, len(near)):
+        sights = [eye.placed(point) for point in (enemy.place.centre, *enemy.place.corners)]
+        hidden = any(eye.runs_into(to, was) is not None for to in sights for was in evaders)
+        if hidden and not enemy.reaction:
+            try:
+                return enemy, aim(rules, position, base, enemy, reach)
+            except Illegal:
+                continue
+    return None
+
+
+def _run(
+    table: Table,
+    position: Position,
+    moment: Moment,
+    start: Rectangle,
+    inches: float,
+    enemies: list[Base],
+) -> Position:
+    base, end = position.base(moment.piece), start.moved(inches)
+    startled = Moment("startle", piece=base.id, how="charging")
+    pause = first_fright(table.rules, position, base, start, end, charging=True)
+    if pause and (gone := dist(start.centre, pause.centre)) < inches - CONTACT:
+        if gone > CONTACT:
+            table.log(f"{base} charges {position.scale(gone)} to {spot(pause)}.", RULE)
+        return position.change(base, place=pause).then(startled, moment)
+    end = ground.free_place(position, base, end)
+    hits = " and ".join(f"{e}{', caught evading' * (e.reaction == 'evade')}" for e in enemies)
+    into = f"into {hits}" if enemies else "and meets nobody"
+    table.log(f"{base} charges {position.scale(inches)} to {spot(end)}, {into}.", RULE)
+    fights = (fight for enemy in enemies for fight in melee(base, enemy, enemy.reaction))
+    return position.change(base, place=end).then(startled, *fights)
+
+
+def react(table: Table, position: Position, moment: Moment) -> Position:
+    base, charger = position.base(moment.piece), position.base(moment.other)
+    if base.morale == "routed" or ground.engaged_with(position, base):
+        table.log(f"{base} is routed or in melee, and cannot react.", RULE)
+        return position.change(base, reaction="other")
+    others = (position.find(m.piece) for m in _declared(position) if m.other == base.id)
+    chargers = list(dict.fromkeys([charger, *(b for b in others if isinstance(b, Base))]))
+
+    def check(action: Action) -> list[Base]:
+        if not isinstance(action, Evade):
+            return []
+        return evading.check_evade(table, position, base, chargers, action)
+
+    shots = dict.fromkeys([(), *((c.id,) for c in chargers), tuple(c.id for c in chargers)])
+    evades = [Evade(face, at) for at in shots for face in ("away", "enemy")]  # type: ignore[arg-type]
+    prompt = f"{base} is charged by {' and '.join(map(str, chargers))}. How does it react?"
+    action = ask(table, base.side, prompt, [Receive(), *evades, React()], check)
+    targets, after = check(action), position.stopped(base)
+    if isinstance(action, Receive):
+        table.log(f"{base} receives at the halt.", halt.RULE)
+        return after.change(base, reaction="halt")
+    if not isinstance(action, Evade):
+        table.log(f"{base} reacts by the book.", BOOK)
+        return after.change(base, reaction="other")
+    after = after.change(base, reaction="evade")
+    if not table.rules.evade.enabled:
+        table.log(f"{base} evades by the book.", BOOK)
+        after = after.stopped(charger).change(base, moved=True).change(charger, moved=True)
+        by_hand = Moment("book evade", base.side, base.id, charger.id)
+        return after.then(by_hand, Moment("contact", charger.side, charger.id))
+    parting = (step for target in targets for step in shot(base, target, "parting"))
+    return after.then(*parting, replace(moment, name="evade", how=action.face))
+
+
+def contact(table: Table, position: Position, moment: Moment) -> Position:
+    """Fight whoever the players have put a charger against."""
+    base = position.base(moment.piece)
+    enemies = ground.engaged_with(position, base)
+    return position.then(*(fight for enemy in enemies for fight in melee(base, enemy)))
+
+
+class _ChargingAtOnce(Charging):
+    def _chargers(self) -> list[Base]:
+        return [self.position.base(self.moment.piece)]
+
+    def _check_charger(self, base: Base) -> None:
+        _check_obeying(self.moment, base)
+
+    def _turn_to_run(self) -> int:
+        return 0
+
+
+class _MovingAtOnce(Moving):
+    def _movers(self) -> Iterator[Piece]:
+        yield self.position.base(self.moment.piece)
+
+    def _check_mover(self, piece: Piece) -> None:
+        _check_obeying(self.moment, piece)
+
+
+def _check_obeying(moment: Moment, piece: Piece) -> None:
+    if piece.id != moment.piece:
+        raise Illegal(f"it is {moment.piece} that must act now", "Vis Magica, Order Magic")
+
+
+def obey(table: Table, position: Position, moment: Moment) -> Position:
+    """A base acts on orders that magic gave it, even out of its turn."""
+    base = position.base(moment.piece)
+    deeds: list[Deed[Charge] | Deed[Move]] = [
+        _ChargingAtOnce(table, position, moment),
+        _MovingAtOnce(table, position, moment),
+    ]
+    orders = table.rules.orders[base.orders]
+    if not (orders.moves or orders.charges):
+        return position
+    prompt = f"{base} must act on its new orders, to {base.orders}."
+    return decide(prompt, deeds, may_pass=not any(deed.possible() for deed in deeds)) or position

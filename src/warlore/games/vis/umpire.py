@@ -1,0 +1,95 @@
+"""Putting on the table whatever the players work out from the book."""
+
+from typing import Any
+
+from warlore.engine.table import Table
+from warlore.errors import Illegal
+from warlore.games.vis.actions import Mark, Place, Remove, Victory
+from warlore.games.vis.deeds import BOOK, Deed, decide
+from warlore.games.vis.ground import spot
+from warlore.games.vis.movement import check_room
+from warlore.games.vis.position import Base, LeaderBase, Moment, Piece, Position, Rectangle
+
+ARMIES = {"A": 0, "B": 1, "neither": -1}
+
+
+class Placing(Deed[Place]):
+    kind = Place
+
+    def check(self, action: Place) -> tuple[Piece, Rectangle]:
+        piece = self.position.piece(action.piece)
+        place = piece.place.placed((action.x, action.y), action.facing)
+        check_room(self.position, piece, place)
+        return piece, place
+
+    def do(self, action: Place) -> Position:
+        piece, place = self.check(action)
+        self.table.log(f"{piece} is placed at {spot(place)}, facing {place.facing:.0f}.", BOOK)
+        return self.position.change(piece, place=place).then(Moment("startle", piece=piece.id))
+
+
+class Marking(Deed[Mark]):
+    kind = Mark
+
+    def check(self, action: Mark) -> tuple[Piece, dict[str, Any]]:
+        piece = self.position.piece(action.piece)
+        given = {name: getattr(action, name) for name in ("strength", "morale", "disordered")}
+        marks = {name: value for name, value in given.items() if value is not None}
+        if not marks:
+            raise Illegal("give a strength, a morale or disordered")
+        if isinstance(piece, LeaderBase) or not (
+            isinstance(piece, Base) or [*marks] == ["strength"]
+        ):
+            raise Illegal(f"{piece} cannot be marked so")
+        return piece, marks
+
+    def do(self, action: Mark) -> Position:
+        piece, marks = self.check(action)
+        self.table.log(f"{piece} is marked: {action.marks()}.", BOOK)
+        return self.position.change(piece, **marks)
+
+
+class Removing(Deed[Remove]):
+    kind = Remove
+
+    def check(self, action: Remove) -> Piece:
+        return self.position.piece(action.piece)
+
+    def do(self, action: Remove) -> Position:
+        piece = self.check(action)
+        self.table.log(f"{piece} is removed.", BOOK)
+        return self.position.without(piece)
+
+
+class Ending(Deed[Victory]):
+    kind = Victory
+
+    def check(self, action: Victory) -> None:
+        """The players may end the battle when they please."""
+
+    def do(self, action: Victory) -> Position:
+        return self.position.but(agenda=(Moment("end", number=ARMIES[action.army]),))
+
+
+def corrections(table: Table, position: Position, moment: Moment) -> list[Deed[Any]]:
+    """Allowed in any step, and not proposed."""
+    return [deed(table, position, moment) for deed in (Placing, Marking, Removing, Ending)]
+
+
+def rout(table: Table, position: Position, moment: Moment) -> Position:
+    base = position.base(moment.piece)
+    prompt = f"{base} is routed. Place, rally or remove it, by the book."
+    usual = [Remove(base.id), Mark(base.id, morale="shaken")]
+    return decide(prompt, corrections(table, position, moment), also=usual) or position
+
+
+def book_evade(table: Table, position: Position, moment: Moment) -> Position:
+    both = f"{position.piece(moment.piece)} and {position.piece(moment.other)}"
+    prompt = f"Work the evade from the book. Place and mark {both}, then say done."
+    return decide(prompt, corrections(table, position.then(moment), moment)) or position
+
+
+def victory(table: Table, position: Position, moment: Moment) -> Position:
+    prompt = "That was the last turn. Who has won, by the book?"
+    answers = [Victory("A"), Victory("B"), Victory("neither")]
+    return decide(prompt, [Ending(table, position, moment)], False, answers) or position
