@@ -11,5 +11,13 @@ GAME = Game(
     rulebooks=("rulebook.toml", "magic.toml", "base.toml"),
     rows={"schools": School, "orders": Orders, "weights": Weight, "weapons": Weapon},
     check=check,
-    questions={"Who wins a challenge, strength 5 against 4?": "vis.challenge a=5 b=4"},
+    commands={"army": "armies:army"},
+    played_by="play:Vis",
+    questions={
+        "Who wins a challenge, strength 5 against 4?": "vis.challenge a=5 b=4",
+        "Will my horse stand the sight of elephants?": (
+            "vis.beasts weight=HC beast=elephants distance=9 strength=10"
+        ),
+        "How soon does a grounded flyer take off?": "vis.ground_magic strength=8 tests=2",
+    },
 )

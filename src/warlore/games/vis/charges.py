@@ -206,7 +206,7 @@ def react(table: Table, position: Position, moment: Moment) -> Position:
         return evading.check_evade(table, position, base, chargers, action)
 
     shots = dict.fromkeys([(), *((c.id,) for c in chargers), tuple(c.id for c in chargers)])
-    evades = [Evade(face, at) for at in shots for face in ("away", "enemy")]  # type: ignore[arg-type]
+    evades = [Evade(face, at) for at in shots for face in ("away", "enemy")]
     prompt = f"{base} is charged by {' and '.join(map(str, chargers))}. How does it react?"
     action = ask(table, base.side, prompt, [Receive(), *evades, React()], check)
     targets, after = check(action), position.stopped(base)

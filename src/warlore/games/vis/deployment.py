@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from math import ceil
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,6 +14,8 @@ from warlore.games.vis.deeds import BOOK, Deed, ask, ask_number
 from warlore.games.vis.ground import free_place, spot
 from warlore.games.vis.magic import spent
 from warlore.games.vis.position import Base, LeaderBase, Moment, Position, Rectangle, magic_before
+
+P = TypeVar("P", bound=Position)
 
 RULE = "Leader Bases"
 LETTERS = "AB"
@@ -26,7 +29,7 @@ def footprint(rules: Rules, x: float, y: float, facing: float) -> Rectangle:
     return Rectangle(x, y, facing, files * CELL, ceil(rules.brigade.most_bases / files) * CELL)
 
 
-def enlisted(position: Position, bases: Sequence[Base]) -> Position:
+def enlisted(position: P, bases: Sequence[Base]) -> P:
     """Number some bases and put them on the table, where knights may deploy on foot."""
     armies, offers = list(position.armies), []
     for base in bases:
@@ -42,7 +45,8 @@ def enlisted(position: Position, bases: Sequence[Base]) -> Position:
 def deploy(table: Table, position: Position, brigade: LeaderBase) -> Position:
     """The bases form ranks from the front left of the Leader Base, with their Leader behind."""
     whole, files = brigade.place, table.rules.brigade.files
-    position, bases = position.without(brigade), []
+    position = position.without(brigade)
+    bases: list[Base] = []
     for number, base in enumerate(brigade.bases):
         rank, file = divmod(number, files)
         abreast = min(files, len(brigade.bases) - rank * files)

@@ -1,4 +1,4 @@
-"""Optional rule: combined schools of magic. Each is a rulebook row, and this applies any of them."""
+"""Optional rule: combined schools of magic. Each is a rulebook row, which this applies."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
@@ -286,7 +286,7 @@ def in_words(position: Position, effect: Effect) -> str:
 
 
 def offer_magic(table: Table, position: Position, moment: Moment) -> Position:
-    """A pause for magic, made only if this side has any that bears. Each casting may be answered."""
+    """A pause, made only if this side has magic that bears. Each casting may be answered."""
     reply = replace(moment, side=1 - moment.side)
     again = (
         position.then(moment) if position.agenda[:1] == (reply,) else position.then(moment, reply)
@@ -307,7 +307,8 @@ def _occasion(position: Position, moment: Moment) -> str:
     if other is None:
         return f"{piece} is about to check morale."
     verb = {"shot": "shoot at", "charge": "charge"}.get(coming.name, "fight")
-    return f"{piece} is about to {verb} {other}, {position.scale(piece.place.distance(other.place))} away."
+    gap = position.scale(piece.place.distance(other.place))
+    return f"{piece} is about to {verb} {other}{'' if verb == 'fight' else f', {gap} away'}."
 
 
 def spent(position: Position, piece: Piece) -> Position:

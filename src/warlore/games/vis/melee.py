@@ -53,7 +53,7 @@ def fight(table: Table, position: Position, moment: Moment) -> Position:
 def officer_casualty(table: Table, position: Position, moment: Moment) -> Position:
     """An enemy met in single combat this turn does not count as near."""
     officer, reach = position.officer(moment.piece), table.rules.casualties.range
-    enemies = [*position.bases_of(1 - officer.side), *position.officers_of(1 - officer.side)]
+    enemies = (piece for piece in position.pieces() if piece.side != officer.side)
     near = list(within(officer.place, reach, enemies))
     if dangers := ", ".join(str(enemy) for enemy in near if enemy.id not in officer.fought):
         told = f"Officer Casualties: {officer} is near {dangers}."

@@ -107,7 +107,8 @@ def settle_shot(table: Table, position: Position, moment: Moment) -> Position:
     base, target = position.base(moment.piece), position.base(moment.other)
     weapon, rule = _weapon(rules, base), "Amendment 1" if parting else RULE
     measured, counted = apart(base, target), _counted(rules, position, base, target)
-    told = f"{base} {'takes a parting shot' if parting else 'shoots'} at {target}, {scale(measured)} away"
+    shoots = "takes a parting shot" if parting else "shoots"
+    told = f"{base} {shoots} at {target}, {scale(measured)} away"
     if counted != measured:
         told += f", which magic makes {scale(counted)}"
     if (reached := band(counted, weapon.short, weapon.long)) == "out":

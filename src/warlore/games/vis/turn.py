@@ -181,7 +181,7 @@ class Battle(Position, frozen=True, kw_only=True):
         if moment.name == "end":
             winner = None if moment.number < 0 else moment.number
             return Verdict(winner, "as the players found by the book")
-        if len(left := {piece.side for piece in (*self.bases, *self.hidden)}) < 2:
+        if len(left := {b.side for b in self.bases} | {b.side for b in self.hidden}) < 2:
             return Verdict(min(left, default=None), "an army has no bases left")
         if all(self.find(name) for name in (moment.piece, moment.other) if name):
             return SETTLED_BY[moment.name](table, rest, moment)
