@@ -1,11 +1,24 @@
 """Sorcerer (SPI, 1975), with Ken Newall's four spells."""
 
 from warlore.engine.game import Game
+from warlore.games.sorcerer.rows import Kind, Spell, check
 
 GAME = Game(
     name="sorcerer",
     title="Sorcerer",
     credit="Four new spells by Ken Newall, for Sorcerer (SPI, 1975).",
     package=__name__,
-    questions={"Does a crash course in two colours stick?": "sorcerer.learn colours=2"},
+    rows={"units": Kind, "spells": Spell},
+    check=check,
+    commands={"vortex": "drifting:vortex_map"},
+    played_by="play:Sorcery",
+    questions={
+        "Does a crash course in two colours stick?": "sorcerer.learn colours=2",
+        "What does a blue clog cost a yellow demon in an orange hex?": (
+            "sorcerer.exit_cost unit=yellow hex=orange clog=blue"
+        ),
+        "Will a vortex from 1213 reach 1216 within three turns?": (
+            "sorcerer.vortex start=1213 target=1216 turns=3"
+        ),
+    },
 )

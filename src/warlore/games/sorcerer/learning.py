@@ -2,25 +2,100 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from fractions import Fraction
 from typing import Annotated
 
-from warlore.dice import D6
 from warlore.engine.fields import About
+from warlore.engine.odds import odds
 from warlore.engine.procedure import procedure
 from warlore.engine.table import Outcome, State, Table
+from warlore.errors import Illegal
+from warlore.games.sorcerer.colours import Colour, roll_colour
+from warlore.games.sorcerer.combat import printed_strength
+from warlore.games.sorcerer.conjuring import require_colour
+from warlore.games.sorcerer.position import Probation, Unit
+from warlore.games.sorcerer.world import Magic, World, counted
 
-Probation = tuple[tuple[int, int], ...]
-"""Each colour not yet safe, as its face of the die, with the rolls that it must still survive."""
 
-
-def probation_roll(table: Table, probation: Probation) -> tuple[Probation, tuple[int, ...]]:
+def probation_roll(
+    table: Table, probation: Probation, who: str = "probation"
+) -> tuple[Probation, tuple[Colour, ...]]:
     """The roll at the end of a movement phase. Gives what is at risk still, and what is safe."""
-    if table.roll(D6, "probation") in dict(probation):
-        table.log("That is a colour on probation: all that are, are lost.", "4.14, 4.32")
+    at_risk = dict(probation)
+    rule = "4.14" if len(at_risk) == 1 else "4.32" if len({*at_risk.values()}) == 1 else "4.33"
+    if (rolled := roll_colour(table, who)) in at_risk:
+        table.log(f"That is {rolled}: he loses {' and '.join(at_risk)}.", rule)
         return (), ()
     safe = tuple(colour for colour, rolls in probation if rolls == 1)
-    table.log("A new colour is now his for good." if safe else "No effect.", "4.14")
+    table.log(f"He now has {' and '.join(safe)} for good." if safe else "No effect.", rule)
     return tuple((colour, rolls - 1) for colour, rolls in probation if rolls > 1), safe
+
+
+def examine_pupils(world: World, table: Table) -> None:
+    """At the end of their side's movement phase."""
+    for pupil in world.army(world.side):
+        if pupil.probation:
+            probation, safe = probation_roll(table, pupil.probation, f"{pupil.name}'s probation")
+            lost = dict(pupil.probation).keys() - dict(probation).keys() - set(safe)
+            colours = tuple(colour for colour in pupil.colours if colour not in lost)
+            world.change(pupil, probation=probation, colours=colours)
+
+
+class Teach(Magic, frozen=True):
+    pupil: Annotated[str, About("another sorcerer in his hex")]
+    colours: Annotated[tuple[Colour, ...], About("one colour, or two for a crash course")]
+
+    def __str__(self) -> str:
+        return f"{self.sorcerer} teaches {self.pupil} {' and '.join(self.colours)}"
+
+    def check(self, world: World) -> tuple[Unit, Unit, int]:
+        (teacher, spell), rules = world.caster(self.sorcerer, "learn"), world.rules.learn
+        pupil = world.sorcerer(self.pupil)
+        if len(teacher.colours) < 2:
+            raise Illegal("a sorcerer of one colour cannot teach", "4.1")
+        junior = len(pupil.colours) < len(teacher.colours) or rules.pupils == "any"
+        if pupil is teacher or not junior:
+            raise Illegal(f"{pupil.name} is not {teacher.name}'s subordinate", "4.1")
+        if teacher.taught:
+            raise Illegal(f"{teacher.name} has taught once this turn", "4.34")
+        world.afford(teacher, spell.cost, "4.11")
+        world.afford(pupil, spell.cost, "4.11")
+        in_fortress = world.has(world.stack(teacher.hex, world.side), "fortress")
+        if pupil.hex != teacher.hex or not in_fortress or world.enemies(teacher.hex, world.side):
+            raise Illegal("both must be in a friendly fortress that is free of enemies", "4.12")
+        if not 1 <= len(self.colours) == len(set(self.colours)) <= 2:
+            raise Illegal("a lesson is in one colour, or in two different ones", "4.31")
+        if len(self.colours) == 2 and (len(teacher.colours) < 3 or len(pupil.colours) > 1):
+            raise Illegal("a crash course takes a teacher of three colours, a pupil of one", "4.31")
+        for colour in self.colours:
+            require_colour(teacher, colour, "4.1")
+            if colour in pupil.colours:
+                raise Illegal(f"{pupil.name} has {colour} already", "4.1")
+        if len(pupil.colours) + len(self.colours) > rules.most_colours:
+            raise Illegal(
+                f"no sorcerer holds over {rules.most_colours} colours", "learn.most_colours"
+            )
+        return teacher, pupil, spell.cost
+
+    def carry_out(self, world: World, table: Table) -> None:
+        teacher, pupil, cost = self.check(world)
+        world.note_cast("learn")
+        world.change(world.pay(teacher, cost), taught=True)
+        new = tuple((colour, world.rules.learn.rolls) for colour in self.colours)
+        colours = pupil.colours + self.colours
+        pupil = world.change(
+            world.pay(pupil, cost), colours=colours, probation=pupil.probation + new
+        )
+        rule = "4.1, 4.11, 4.12" if len(new) == 1 else "4.11, 4.12, 4.31"
+        table.log(f"{self}, for {cost} points each.", rule)
+        strength = printed_strength(world, pupil)
+        table.log(f"He is now the {world.label(pupil)}, of strength {strength}.", "4.13, 4.16")
+
+    def forecast(self, world: World) -> Mapping[str, Fraction]:
+        course = Course((self.colours,), world.unit(self.pupil).probation)
+        outcomes = odds(course, world.rules).outcomes.items()
+        return {f"he keeps {counted(end.kept, 'new colour')}": chance for end, chance in outcomes}
 
 
 class Learnt(Outcome, frozen=True):
@@ -28,7 +103,7 @@ class Learnt(Outcome, frozen=True):
 
 
 class Course(State, frozen=True):
-    lessons: tuple[tuple[int, ...], ...]
+    lessons: tuple[tuple[Colour, ...], ...]
     """The colours still to be taught, turn by turn."""
     probation: Probation = ()
     kept: int = 0
@@ -49,6 +124,7 @@ def learn(
     colours: Annotated[int, About("new colours taught", 1, 2, usual=(1, 2))],
     staggered: Annotated[bool, About("one a turn, not as a crash course", option=True)] = False,
 ) -> Course:
-    """How many new colours a pupil keeps. As in 4.33, they are blue (1) and then purple (6)."""
-    taught = (1, 6)[:colours]
+    """How many new colours a pupil keeps. As in 4.33, they are blue and then purple."""
+    both: tuple[Colour, ...] = ("blue", "purple")
+    taught = both[:colours]
     return Course(tuple((colour,) for colour in taught) if staggered else (taught,))

@@ -1,0 +1,207 @@
+"""The map and its pieces as SVG. Sides differ in shape, and colours are lettered."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
+from math import cos, sin, sqrt
+
+from warlore.board import hex_drawing, svg
+from warlore.board.hex import Hex
+from warlore.board.hex_drawing import Point, centre, haloed, outline, polygon
+from warlore.games.sorcerer.colours import LETTERS, Colour
+from warlore.games.sorcerer.movement import Party, can_move
+from warlore.games.sorcerer.position import Unit
+from warlore.games.sorcerer.shields import layers_on
+from warlore.games.sorcerer.victory import score
+from warlore.games.sorcerer.world import Stack, World, counted
+
+FILLS = {
+    "blue": "#b5d0ee",
+    "green": "#b9dfb0",
+    "yellow": "#f5ea9c",
+    "orange": "#f7c690",
+    "red": "#efaaa3",
+    "purple": "#d3b8e6",
+    "white": "#ffffff",
+    "grey": "#a3a3a3",
+}
+KEY = (
+    "B blue · G green · Y yellow · O orange · R red · P purple · W white · X grey",
+    "Heavy rim: city · zigzag: mountains · spiral: vortex · #: clog · rings: shield",
+    "On a counter: its colours · dashed rim: depleted · !: pinned · +2: more below",
+)
+COUNTER = 15
+TRAY = 56
+NARROWEST = 520
+_SHAPES = (
+    (24, 0, 1.05),
+    (4, 0.5, 1.35),
+    (4, 0, 1.35),
+    (5, -0.25, 1.2),
+    (6, 0.5, 1.15),
+    (3, 0.75, 1.5),
+)
+"""For each side, its corners, their turn, and the size that makes it look as big as the others."""
+
+
+def _shape(side: int, at: Point, size: float, **style: object) -> str:
+    corners, turn, scale = _SHAPES[side]
+    filled = {"fill": "white" if side % 2 else svg.SIDES[side], "stroke_width": size / 6}
+    rim = svg.SIDES[side] if side % 2 else svg.INK
+    return polygon(at, size * scale, corners, turn, **{**filled, "stroke": rim, **style})
+
+
+def _counter(unit: Unit, at: Point, size: float) -> Iterator[str]:
+    (x, y), ink = at, svg.INK if unit.side % 2 else "white"
+    letters = "".join(LETTERS[colour] for colour in unit.colours) + "!" * unit.pinned
+    dashes = {"stroke_dasharray": "3 3", "stroke_width": size / 3.5} if unit.depleted else {}
+    yield _shape(unit.side, at, size, **dashes)
+    lift = size * 0.28 if letters else 0
+    yield svg.text(unit.name, x, y - lift, size * 0.85, fill=ink, font_weight="bold")
+    yield svg.text(letters, x, y + size * 0.5, size * 0.62, fill=ink)
+
+
+def _ring(at: Point, radius: float, **style: object) -> str:
+    plain = {"fill": "none", "stroke": svg.INK, "pointer_events": "none"}
+    return svg.element("circle", cx=at[0], cy=at[1], r=radius, **{**plain, **style})
+
+
+def _spiral(at: Point, size: float, colour: Colour | None) -> Iterator[str]:
+    x, y = at
+    yield _ring(at, size, fill=FILLS[colour or "white"])
+    turns = ((x + size * n / 30 * cos(n / 2), y + size * n / 30 * sin(n / 2)) for n in range(28))
+    yield svg.element("polyline", points=svg.points(turns), fill="none", stroke=svg.INK)
+    if colour:
+        yield haloed(LETTERS[colour], x + size * 0.7, y - size * 0.6, 13, font_weight="bold")
+
+
+def _top(world: World, stack: Stack) -> Unit:
+    order = ("sorcerer", "magical", "fortress", "human")
+    return min(stack, key=lambda unit: order.index(world.nature(unit)))
+
+
+def _pickable(world: World, unit: Unit, label: str, parts: Sequence[str], pick: bool) -> str:
+    """Only the side to move is picked, so that pointing at an enemy aims at it."""
+    if pick and unit.side == world.side:
+        return svg.piece(unit.name, label, *parts)
+    return svg.element("g", svg.title(label), *parts)
+
+
+def _stacks(world: World, hex: Hex, pick: bool) -> Iterator[str]:
+    (x, y), stacks = centre(world.map, hex), world.stacks(hex)
+    size = COUNTER / sqrt(len(stacks)) * (1.1 if len(stacks) > 1 else 1)
+    for place, stack in enumerate(stacks.values()):
+        shift = (place - (len(stacks) - 1) / 2) * 50 / len(stacks)
+        at, top = (x + shift, y + 1), _top(world, stack)
+        parts = [_ring(at, size + 5 + 3 * layer) for layer in range(min(3, layers_on(stack)))]
+        parts += _counter(top, at, size)
+        if len(stack) > 1:
+            more = f"+{len(stack) - 1}" + "F" * world.has(
+                [u for u in stack if u != top], "fortress"
+            )
+            parts.append(haloed(more, at[0] + size + 4, y - size + 2, 12, font_weight="bold"))
+        yield _pickable(world, top, ", ".join(map(world.label, stack)), parts, pick)
+
+
+def _board(world: World, hexes: Collection[Hex]) -> Iterator[str]:
+    grounds = {hex: world.ground(hex) for hex in hexes}
+    letters = {hex: LETTERS[ground] for hex, ground in grounds.items()}
+    yield from hex_drawing.ground(world.map, letters, {h: FILLS[g] for h, g in grounds.items()})
+
+
+def _pieces(world: World, hexes: Collection[Hex], pick: bool) -> Iterator[str]:
+    for hex, side in world.cities.items():
+        if hex in hexes and hex not in world.hexes:
+            yield _shape(side, centre(world.map, hex), 6)
+    for hex in world.hexes:
+        if hex in hexes:
+            yield from _stacks(world, hex, pick)
+    crowd: dict[Hex, int] = {}
+    for vortex in world.vortices.values():
+        if vortex.hex in hexes:
+            (x, y), place = centre(world.map, vortex.hex), crowd.get(vortex.hex, 0)
+            crowd[vortex.hex] = place + 1
+            beside = place or vortex.hex in world.hexes
+            at, size = ((x + 19 - 12 * place, y + 13), 9) if beside else ((x, y), 14)
+            yield svg.element("g", svg.title(vortex), *_spiral(at, size, vortex.colour))
+    for hex in dict.fromkeys(clog.hex for clog in world.clogs if clog.hex in hexes):
+        x, y = centre(world.map, hex)
+        letters = "".join(LETTERS[clog.colour] for clog in world.clogs if clog.hex == hex)
+        yield haloed(f"#{letters}", x - 17, y + 15, 13, font_weight="bold")
+
+
+def _reach(world: World, units: Stack) -> Iterator[str]:
+    """Where the picked units can go, and at what cost."""
+    for unit in units:
+        yield outline(world.map, unit.hex, 1, stroke=svg.HIGHLIGHT, stroke_width=6)
+    if len({unit.hex for unit in units}) == 1 and all(can_move(world, unit) for unit in units):
+        for hex, cost in Party(world, units).reach().items():
+            x, y = centre(world.map, hex)
+            yield _ring((x + 17, y), 8.5, fill="white", stroke=svg.HIGHLIGHT, stroke_width=2)
+            yield svg.text(cost, x + 17, y, 11, font_weight="bold")
+
+
+def _framed(
+    world: World, label: str, hexes: Collection[Hex], parts: list[str], tray: Stack, picked: Stack
+) -> str:
+    """Under the map go a tray of counters big enough for a finger, the sides, and the key."""
+    left, top, width, height = hex_drawing.bounds(world.map, list(hexes))
+    left, width = left - max(0, NARROWEST - width) / 2, max(width, NARROWEST)
+    scale, below = width / NARROWEST, []
+    across, y = NARROWEST // TRAY, 0
+    for place, unit in enumerate(tray):
+        at = (TRAY * (place % across + 0.65), TRAY * 1.25 * (place // across) + 28)
+        counter = [*_counter(unit, at, 19)]
+        counter.append(svg.text(f"{unit.hex}·{world.points(unit)}", at[0], at[1] + 32, 13))
+        if unit in picked:
+            counter.insert(0, _ring(at, 26, stroke=svg.HIGHLIGHT, stroke_width=5))
+        below.append(_pickable(world, unit, world.label(unit), counter, True))
+        y = int(at[1]) + 44
+    for side, about in enumerate(world.sides):
+        words = f"{about.name}: {counted(score(world, side), 'victory point')}"
+        below += [
+            _shape(side, (20, y + 11), 8),
+            svg.text(words, 38, y + 11, 15, text_anchor="start"),
+        ]
+        y += 23
+    for line in (*KEY, *["Under a counter: its hex, and the points that it has left"] * bool(tray)):
+        below.append(svg.text(line, 10, y + 10, 12.5, text_anchor="start"))
+        y += 18
+    moved = f"translate({left:.1f} {top + height:.1f}) scale({scale:.3f})"
+    box = left, top, width, height + (y + 6) * scale
+    return svg.picture(label, box, *parts, svg.element("g", *below, transform=moved))
+
+
+def draw(world: World, picked: Stack) -> str:
+    hexes, magic = world.map.terrain, world.start.phase == "magic"
+    parts = [
+        *_board(world, hexes),
+        *_reach(world, picked if magic else ()),
+        *_pieces(world, hexes, magic),
+    ]
+    label = f"{world.start.title}, turn {world.start.turn}"
+    return _framed(world, label, hexes, parts, world.army(world.side) if magic else (), picked)
+
+
+def draw_odds(
+    world: World, start: Hex, colour: Colour, odds: Mapping[Hex, Fraction], at_risk: Collection[Hex]
+) -> str:
+    """The part of the map that a vortex can reach. Each disc's area follows its chance."""
+    board = world.map
+    hexes = dict.fromkeys(near for hex in (start, *odds) for near in board.within(hex, 1))
+    parts, most = [*_board(world, hexes)], max(odds.values(), default=1)
+    for hex in hexes:
+        if hex not in odds and hex != start:
+            parts.append(outline(board, hex, fill=svg.PAPER, fill_opacity=0.6))
+    for hex, chance in odds.items():
+        disc = {"fill": svg.INK, "fill_opacity": 0.35, "stroke": "none"}
+        parts.append(_ring(centre(board, hex), 20 * sqrt(chance / most), **disc))
+    parts += [_ring(centre(board, hex), 25, stroke_width=4) for hex in at_risk]
+    parts += _pieces(world, hexes, pick=False)
+    parts.append(outline(board, start, 1, stroke=svg.HIGHLIGHT, stroke_width=5))
+    parts += _spiral(centre(board, start), 14, colour)
+    for hex, chance in odds.items():
+        x, y = centre(board, hex)
+        words = "<1" if chance < Fraction(1, 100) else min(round(chance * 100), 99 + (chance == 1))
+        covered = hex in world.hexes or hex == start
+        parts.append(haloed(words, x, y + 20 * covered, 19, font_weight="bold"))
+    return _framed(world, f"Where the {colour} vortex in {start} may go", hexes, parts, (), ())

@@ -1,0 +1,224 @@
+"""The exact odds of where a colour vortex goes, and of what it does there."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from functools import cache, partial
+from math import lcm
+from typing import Annotated, NamedTuple
+
+from warlore.board.hex import Hex
+from warlore.engine.branches import chances
+from warlore.engine.fields import About
+from warlore.engine.game import Job, command
+from warlore.engine.procedure import procedure
+from warlore.engine.report import Bar, Block, Drawing, Grid, Report, Text, percent
+from warlore.engine.rulebook import Rules
+from warlore.engine.table import Outcome, State, Table
+from warlore.errors import BadInput, Illegal, at
+from warlore.games.sorcerer.colours import Colour, Ground
+from warlore.games.sorcerer.combat import Result
+from warlore.games.sorcerer.drawing import draw_odds
+from warlore.games.sorcerer.orders import chart_colours, sorcerers
+from warlore.games.sorcerer.scenario import Setup, Shipped, opening
+from warlore.games.sorcerer.vortices import Drift, colour_attack, drift, exposed
+from warlore.games.sorcerer.world import World, counted, names
+
+MAX_TURNS = 12
+LISTED_HEXES = 12
+Turns = Annotated[
+    int, About("players' turns; it moves once in each", 1, MAX_TURNS, usual=(1, 2, 3))
+]
+
+
+def _start(world: World, text: str) -> Hex:
+    with at("start"):
+        if world.ground(hex := world.map.find(text)) == "grey":
+            raise Illegal(f"{hex} is grey, where no vortex can live", "1.17")
+    return hex
+
+
+def _siege(rules: Rules) -> World:
+    return World(opening(Setup("siege"), (), rules), rules)
+
+
+class Visit(Outcome, frozen=True):
+    reached: Annotated[bool, About("it enters the hex")]
+    struck: Annotated[bool, About("it attacks a stack that lies open to it there", good=True)]
+
+
+class Drifting(State, frozen=True):
+    hex: Hex
+    target: Hex
+    turns: int
+    reached: bool = False
+
+    def step(self, table: Table) -> Drifting | Visit:
+        move = drift(_siege(table.rules), table, self.hex)
+        reached = self.reached or self.target in move.entered
+        struck = self.target in move.attacked(table.rules)
+        ending = f", and meets {move.ending}" if move.ending else ""
+        table.log(f"It enters {', '.join(move.entered) or 'no hex'}{ending}.", "1.11, 1.17, 1.18")
+        if struck or not move.survives or self.turns == 1:
+            return Visit(reached, struck)
+        return Drifting(move.end, self.target, self.turns - 1, reached)
+
+
+@procedure
+def vortex(
+    table: Table,
+    start: Annotated[str, About("the vortex's hex", usual=("1213",))],
+    target: Annotated[str, About("the hex to watch", usual=("1210", "1216", "0911"))],
+    turns: Turns = 3,
+) -> Drifting:
+    """Whether a colour vortex reaches a hex of the siege scenario's map within so many turns.
+
+    `warlore vortex` draws this for every hex and stack, on any map.
+    """
+    world = _siege(table.rules)
+    with at("target"):
+        target = world.map.find(target)
+    return Drifting(_start(world, start), target, turns)
+
+
+@procedure
+def vortex_attack(
+    table: Table,
+    colour: Annotated[Colour, About("the vortex's")],
+    hex: Annotated[Ground, About("the hex's colour", usual=("blue", "orange", "purple", "white"))],
+    defence: Annotated[int, About("the defenders' printed strength", 0, 200, usual=(3, 5, 10))],
+) -> Result:
+    """What a colour vortex does to magical units of another colour."""
+    if hex == "grey":
+        raise Illegal("a vortex is destroyed before it enters a grey hex", "1.17")
+    return colour_attack(table.rules, colour, hex, defence).roll(table, "the vortex", "1.3, 1.32")
+
+
+class Reach(NamedTuple):
+    entered: dict[Hex, Fraction]
+    attacked: dict[Hex, Fraction]
+    survives: Fraction
+
+
+def reach(world: World, start: Hex, turns: int) -> Reach:
+    """For every hex at once, the chance of being entered, and attacked, at least once.
+
+    Each place that the vortex may be holds, for each event, the weight of being there with the
+    event still to come. The moves are the game's own `drift`, run down every face of the die.
+    """
+    import numpy as np
+
+    @cache
+    def moves(hex: Hex) -> dict[Drift, Fraction]:
+        return chances(partial(drift, world, hex=hex), world.rules)
+
+    def events(move: Drift) -> Iterable[Hashable]:
+        yield from (("entered", hex) for hex in move.entered)
+        yield from (("attacked", hex) for hex in move.attacked(world.rules))
+
+    places, met = {start}, set[Drift]()
+    for _ in range(turns):
+        met.update(move for hex in places for move in moves(hex))
+        places = {move.end for hex in places for move in moves(hex) if move.survives}
+    index = {event: n for n, event in enumerate({e for move in met for e in events(move)}, 1)}
+    touches = {move: [index[event] for event in events(move)] for move in met}
+    faces = lcm(*(moves(move.start)[move].denominator for move in met))
+    # Slot 0 is an event that never comes, so it counts the ways to survive.
+    to_come = {start: np.ones(len(index) + 1, dtype=np.int64)}
+    come = np.zeros(len(index) + 1, dtype=np.int64)
+    for _ in range(turns):
+        before, to_come = to_come, {}
+        come *= faces
+        for hex, waiting in before.items():
+            for move, chance in moves(hex).items():
+                weights = waiting * int(chance * faces)
+                come[touches[move]] += weights[touches[move]]
+                weights[touches[move]] = 0
+                if move.survives:
+                    to_come[move.end] = to_come.get(move.end, 0) + weights
+    total = faces**turns
+
+    def odds(kind: str) -> dict[Hex, Fraction]:
+        found = ((hex, index.get((kind, hex))) for hex in sorted(world.map.within(start, far)))
+        return {hex: Fraction(int(come[n]), total) for hex, n in found if n}
+
+    far = turns * world.rules.vortex.hexes
+    alive = sum(int(waiting[0]) for waiting in to_come.values())
+    return Reach(odds("entered"), odds("attacked"), Fraction(alive, total))
+
+
+def _the_vortex(world: World, start: str, colour: Colour | None) -> tuple[Hex, Colour]:
+    """As given; or else the scenario's first colour vortex, or one from its first sorcerer."""
+    found: list[tuple[Hex, Colour]] = [
+        (v.hex, v.colour) for v in world.vortices.values() if v.colour
+    ]
+    for unit in sorcerers(world, world.units.values()):
+        found += [(unit.hex, colour) for colour in chart_colours(unit)]
+    if not found and not (start and colour):
+        raise BadInput("say where the vortex is and its colour, as in start=0505 colour=blue")
+    hex = _start(world, start or found[0][0])
+    return hex, colour or min(found, key=lambda one: one[0] != hex)[1]
+
+
+@command
+def vortex_map(
+    job: Job,
+    start: Annotated[str, About("the vortex's hex, if not the scenario's first")] = "",
+    colour: Annotated[Colour | None, About("the vortex's colour")] = None,
+    turns: Turns = 3,
+    scenario: Annotated[Shipped, About("a shipped scenario, unless a file gives one")] = "siege",
+) -> Report:
+    """Draw the exact chance that a colour vortex reaches each hex, and strikes each stack.
+
+    Give a Sorcerer scenario or map file to ask about a position of your own.
+    """
+    world = World(opening(Setup(scenario), job.files, job.rules), job.rules)
+    start, colour = _the_vortex(world, start, colour)
+    odds = reach(world, start, turns)
+    stacks = [
+        (hex, world.sides[side].name, stack, odds.attacked.get(hex, Fraction()) * bool(open_to_it))
+        for hex in world.hexes
+        if hex in odds.entered
+        for side, stack in world.stacks(hex).items()
+        for open_to_it in [exposed(world, colour, stack)]
+    ]
+    stacks.sort(key=lambda row: -row[3])
+    likeliest = sorted(odds.entered.items(), key=lambda item: -item[1])[:LISTED_HEXES]
+    within = f"within {counted(turns, 'turn')}"
+    blocks: list[Block] = [
+        Drawing(
+            draw_odds(world, start, colour, odds.entered, {row[0] for row in stacks if row[3]}),
+            f"The chance in 100 that it enters each hex {within}. A ring marks a stack at risk.",
+        ),
+        Grid(
+            ("Hex", "Side", "Stack", "Struck", "Exactly"),
+            [
+                (hex, side, names(s), percent(p), str(p) if p else "safe")
+                for hex, side, s, p in stacks
+            ],
+            "Stacks in its way",
+        )
+        if stacks
+        else Text("No stack is in its way."),
+        Grid(
+            ("Hex", "Reached", "Exactly", ""),
+            [(hex, percent(p), str(p), Bar(float(p))) for hex, p in likeliest],
+            f"The likeliest of {len(odds.entered)} hexes",
+        ),
+        Text(f"It is still on the map afterwards {percent(odds.survives)} of the time."),
+        Text("Units are taken to stand still, and other vortices are left out.", "quiet"),
+    ]
+    data = {
+        "start": start,
+        "colour": colour,
+        "turns": turns,
+        "hexes": odds.entered,
+        "stacks": [
+            {"hex": hex, "side": side, "units": [unit.name for unit in stack], "struck": chance}
+            for hex, side, stack, chance in stacks
+        ],
+        "survives": odds.survives,
+    }
+    title = f"The {colour} vortex in {start}, {within}"
+    return Report(title, blocks, data, job.rules.assumptions())

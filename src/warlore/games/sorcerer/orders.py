@@ -1,0 +1,139 @@
+"""Orders worth proposing to a player. Whether each is legal is for its own `check` to say."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from warlore.board.hex import Hex
+from warlore.engine.table import Table
+from warlore.games.sorcerer.clogs import Clog, Dissolve
+from warlore.games.sorcerer.colours import COLOURS, Colour
+from warlore.games.sorcerer.conjuring import Conjure, Convert, Restore, Teleport, Unpin
+from warlore.games.sorcerer.learning import Teach
+from warlore.games.sorcerer.movement import Move, Party, can_move
+from warlore.games.sorcerer.position import Unit
+from warlore.games.sorcerer.rows import PRINTED_SPELLS
+from warlore.games.sorcerer.shields import Bolt, Shield
+from warlore.games.sorcerer.spells import Cast, Discover
+from warlore.games.sorcerer.vortices import Quell, Unleash
+from warlore.games.sorcerer.world import Order, Stack, World
+
+PROPOSED_MOVES = 2
+DETOUR = 10
+"""How many points dearer than a straight line a planned route may be."""
+
+
+class EndPhase(Order, frozen=True):
+    def __str__(self) -> str:
+        return "End the phase"
+
+    def carry_out(self, world: World, table: Table) -> None:
+        """What ends a phase belongs to the sequence of play."""
+
+
+def chart_colours(unit: Unit) -> list[Colour]:
+    """Its colours but grey."""
+    return [colour for colour in COLOURS if colour in unit.colours]
+
+
+def sorcerers(world: World, units: Iterable[Unit]) -> list[Unit]:
+    return [unit for unit in units if world.nature(unit) == "sorcerer"]
+
+
+def move(units: Stack, to: Hex) -> Move:
+    return Move(tuple(unit.name for unit in units), to)
+
+
+def in_place(world: World, sorcerer: Unit) -> Iterator[Order]:
+    """A sorcerer's magic that needs no aiming."""
+    name, side, ground = sorcerer.name, world.sides[world.side], world.ground(sorcerer.hex)
+    colours, stack = chart_colours(sorcerer), world.stack(sorcerer.hex, sorcerer.side)
+    yield from (Restore(name, unit.name) for unit in stack if unit.depleted)
+    yield from (Unpin(name, unit.name) for unit in stack if unit.pinned)
+    for kind in world.rules.units.values():
+        yield from (Conjure(name, kind.name, colour) for colour in colours if kind.cost)
+    yield from (Convert(name, colour) for colour in colours if ground == "white")
+    yield Unleash(name)
+    if "vortex" in side.knows:
+        any_colour = world.rules.vortex.colours == "any"
+        yield from (Unleash(name, colour) for colour in (COLOURS if any_colour else colours))
+    clogs = {clog.colour for clog in world.clogs if clog.hex == sorcerer.hex}
+    yield from (Dissolve(name, colour) for colour in COLOURS if colour in clogs)
+    for pupil in sorcerers(world, stack) if "learn" in side.knows else ():
+        new = [colour for colour in colours if colour not in pupil.colours]
+        for lesson in (*combinations(new, 1), *combinations(new, 2)):
+            yield Teach(name, pupil.name, lesson)
+    yield from (Discover(name, spell) for spell in world.rules.spells if spell not in side.knows)
+
+
+def aimed(world: World, sorcerer: Unit, hex: Hex) -> Iterator[Order]:
+    """A sorcerer's magic at one hex."""
+    name, knows = sorcerer.name, world.sides[world.side].knows
+    for side, stack in world.stacks(hex).items():
+        if side == world.side:
+            if "shield" in knows:
+                yield Shield(name, stack[0].name)
+        elif world.map.distance(sorcerer.hex, hex) <= world.rules.bolt.range:
+            yield Bolt((name,), stack[0].name)
+            for other in sorcerers(world, world.army(world.side)):
+                if other.name > name:
+                    yield Bolt((name, other.name), stack[0].name)
+    if "clog" in knows and world.enemies(hex, world.side):
+        yield Clog(name, hex)
+    yield from (Quell(name, vortex.name) for vortex in world.vortices.values() if vortex.hex == hex)
+    yield from (Cast(name, spell, hex) for spell in knows if spell not in PRINTED_SPELLS)
+
+
+def occupied(world: World) -> list[Hex]:
+    return list(dict.fromkeys([*world.hexes, *(v.hex for v in world.vortices.values())]))
+
+
+def orders_at(world: World, units: Stack, hex: Hex) -> Iterator[Order]:
+    """What pointing at a hex could mean for these units."""
+    yield move(units, hex)
+    casters = sorcerers(world, units)
+    if len(units) == len(casters) == 1:
+        yield move([u for u in world.stack(units[0].hex, world.side) if can_move(world, u)], hex)
+        yield from aimed(world, casters[0], hex)
+        yield Teleport(casters[0].name, hex)
+        if hex == casters[0].hex:
+            yield from in_place(world, casters[0])
+    elif casters:
+        for side, stack in world.stacks(hex).items():
+            if side != world.side:
+                yield Bolt(tuple(caster.name for caster in casters), stack[0].name)
+
+
+def _moves(world: World, units: Stack) -> Iterator[Move]:
+    """Toward the nearest cities and enemies."""
+    start, points = units[0].hex, min(world.points(unit) for unit in units)
+    goals = [hex for hex in world.map.city_names if world.cities.get(hex) != world.side]
+    goals += [hex for hex in world.hexes if world.enemies(hex, world.side) and hex not in goals]
+    goals.sort(key=lambda hex: world.map.distance(start, hex))
+    for goal in goals[:PROPOSED_MOVES]:
+        if stop := toward(world, units, goal, points):
+            yield move(units, stop)
+
+
+def toward(world: World, units: Stack, goal: Hex, points: int) -> Hex | None:
+    """Where so many points take them on the way to a goal, if anywhere."""
+    party = Party(world, units)
+    routes = party.routes(world.map.distance(party.start, goal) + DETOUR, goal)
+    if goal in routes:
+        stop = next(hex for hex in reversed(routes.to(goal)) if routes[hex][0] <= points)
+    else:
+        stop = min(party.routes(points), key=lambda hex: world.map.distance(hex, goal))
+    return None if stop == party.start else stop
+
+
+def proposals(world: World) -> Iterator[Order]:
+    yield EndPhase()
+    army = world.army(world.side)
+    for hex in dict.fromkeys(unit.hex for unit in army):
+        movers = [unit for unit in world.stack(hex, world.side) if can_move(world, unit)]
+        for party in [[unit] for unit in movers] + [movers] * (len(movers) > 1):
+            yield from dict.fromkeys(_moves(world, party))
+    for sorcerer in sorcerers(world, army):
+        if world.points(sorcerer):
+            yield from in_place(world, sorcerer)
+            for hex in occupied(world):
+                yield from aimed(world, sorcerer, hex)

@@ -1,0 +1,38 @@
+"""Holding cities, and who has won."""
+
+from warlore.engine.game import Verdict
+from warlore.engine.table import Table
+from warlore.games.sorcerer.world import World
+
+
+def take_cities(world: World, table: Table) -> None:
+    """A city belongs to the last side that had it to itself at the end of a player's turn."""
+    for hex, units in world.hexes.items():
+        side = units[0].side
+        changes_hands = hex in world.map.city_names and world.cities.get(hex) != side
+        if changes_hands and not world.enemies(hex, side):
+            world.cities[hex] = side
+            table.log(f"{world.sides[side].name} takes {world.map.city_names[hex]}.", "Victory")
+
+
+def score(world: World, side: int) -> int:
+    points: dict[str, int] = world.rules.victory.points
+    return (
+        points["city"] * sum(holder == side for holder in world.cities.values())
+        + points["fortress"] * sum(u.captured_from not in (None, side) for u in world.army(side))
+        + points["converted"] * sum(change.side == side for change in world.converted.values())
+    )
+
+
+def verdict(world: World) -> Verdict:
+    playing = sorted(world.in_play())
+    if not playing:
+        return Verdict(None, "No army is left.")
+    if len(playing) == 1:
+        return Verdict(
+            playing[0], f"{world.sides[playing[0]].name} has the last army in the field."
+        )
+    scores = {side: score(world, side) for side in playing}
+    leaders = [side for side in playing if scores[side] == max(scores.values())]
+    tally = ", ".join(f"{world.sides[side].name} {scores[side]}" for side in playing)
+    return Verdict(leaders[0] if len(leaders) == 1 else None, f"Victory points: {tally}.")
