@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from io import BytesIO
-from itertools import chain
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
@@ -18,15 +17,20 @@ from warlore.engine.files import File
 from warlore.errors import BadInput, TooBig, at
 
 MAX_ROWS = 20_000
-MAX_COLUMNS = 200
-MAX_CELL = 10_000
+MAX_COLUMNS = 100
+MAX_CELL = 40_000
 MAX_LINES_IN_A_ROW = 50
 MAX_SHEETS = 100
+MAX_LAID_OUT = 200_000_000
 MAX_UNPACKED = 20_000_000
 MAX_MEMBERS = 1_000
 SEPARATORS = "\t;,|"
+_TOO_WIDE = f"it may use at most {MAX_ROWS:,} rows and {MAX_COLUMNS} columns"
 
-_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|mär|mrz|apr(?:il)?|ma[iy]|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\.?"
+)
 _DATE = re.compile(
     rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?:[ T][\d:]+(?: ?[ap]m)?)?"
     rf"|\d\d?\.?[-/ ]?{_MONTH}(?:[-/ ]\d{{2,4}})?|{_MONTH}[-/ ]?\d{{1,4}}(?:, \d{{4}})?",
@@ -120,7 +124,7 @@ def number(cell: str) -> float | None:
     text = re.sub(r"^'|\s?(pts?|points?)\.?$", "", cell, flags=re.IGNORECASE).replace("−", "-")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}([, ]\d{3}){1,2}", text):
         return float(re.sub("[, ]", "", text))
-    if re.fullmatch(r"[+-]?\d{1,9}([.,]\d\d?)?", text):
+    if re.fullmatch(r"[+-]?(\d{1,9}([.,]\d\d?)?|\d([.,]\d{1,9})?[eE]\+?0?[0-8])", text):
         return float(text.replace(",", "."))
     return None
 
@@ -176,12 +180,12 @@ def _listings(lines: Iterable[Line], columns: Columns) -> Iterator[Listing]:
             rows.append(line)
 
 
-def _lines(rows: Iterable[tuple[int, Sequence[str]]], sheet: str = "") -> Iterator[Line]:
+def _lines(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Line]:
     for row, raw in rows:
         cells = [" ".join(cell.split()) for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
-        line = Line(row, tuple(cells), sheet)
+        line = Line(row, tuple(cells))
         if any(len(cell) > MAX_CELL for cell in cells):
             raise TooBig(f"{line.place}: a cell may hold at most {MAX_CELL:,} characters")
         if cells:
@@ -211,31 +215,40 @@ def _text_lines(text: Sequence[str], separator: str) -> Iterator[Line]:
 def _workbook_lines(file: File) -> Iterator[Line]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    members, packed = unzipped(file), BytesIO()
-    if not members.keys() & {"xl/workbook.xml", "content.xml"}:
-        raise BadInput("this zip archive is not an xlsx or ods workbook")
-    extent = _Extent()
+    sheets: dict[str, list[Line]] = {}
+    height = 0
     try:
-        # Packed afresh, so that calamine is given only what has been measured.
-        with ZipFile(packed, "w") as archive:
-            for name, data in members.items():
-                if name == "mimetype" or (name.endswith((".xml", ".rels")) and extent.fits(data)):
-                    archive.writestr(name, data)
-        packed.seek(0)
-        book = CalamineWorkbook.from_filelike(packed)
+        book = CalamineWorkbook.from_filelike(_measured(unzipped(file)))
         if len(book.sheet_names) > MAX_SHEETS:
             raise TooBig(f"it may have at most {MAX_SHEETS} sheets")
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
-            for name in book.sheet_names
-        }
-    except (CalamineError, expat.ExpatError) as error:
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+            if (height := height + len(rows)) > MAX_ROWS:
+                raise TooBig(_TOO_WIDE)
+            if rows:
+                sheets[name] = list(_lines(enumerate(([*map(_shown, row)] for row in rows), 1)))
+    except (CalamineError, expat.ExpatError, LookupError) as error:
         raise BadInput(f"this workbook is damaged: {error}") from None
-    several = sum(map(bool, sheets.values())) > 1
-    return chain.from_iterable(
-        _lines(enumerate(([*map(_shown, row)] for row in rows), 1), name if several else "")
-        for name, rows in sheets.items()
-    )
+    for name, lines in sheets.items():
+        yield from (
+            Line(line.number, line.cells, name if len(sheets) > 1 else "") for line in lines
+        )
+
+
+def _measured(members: Mapping[str, bytes]) -> BytesIO:
+    """The workbook packed afresh, so that calamine is given only what has been measured."""
+    if not members.keys() & {"xl/workbook.xml", "content.xml"}:
+        raise BadInput("this zip archive is not an xlsx or ods workbook")
+    packed, extent = BytesIO(), _Extent()
+    with ZipFile(packed, "w") as archive:
+        for name, data in members.items():
+            if data and name.endswith((".xml", ".rels")):
+                extent.measure(data)
+            elif name != "mimetype":
+                continue
+            archive.writestr(name, data)
+    packed.seek(0)
+    return packed
 
 
 def _shown(value: object) -> str:
@@ -245,49 +258,66 @@ def _shown(value: object) -> str:
 
 
 class _Extent:
-    """Measures a workbook's sheets. Calamine lays each out in full from corner to corner, so one
-    far-flung cell in a tiny file would take all the memory there is."""
+    """Measures a workbook's sheets. Calamine lays each out from corner to corner, with a copy of
+    the text in every cell that shares it, so a tiny file could take all the memory there is."""
 
     def __init__(self) -> None:
-        self.rows_before = self.last_row = self.row = self.column = 0
+        self.row = self.column = self.down = self.across = 0
+        self.cells = self.text = self.longest = 0
+        self.in_cell = False
 
-    def fits(self, xml: bytes) -> bool:
-        if xml:
-            parser = expat.ParserCreate()
-            parser.StartElementHandler, parser.StartDoctypeDeclHandler = self._enter, self._doctype
-            parser.Parse(xml, True)
-        return bool(xml)
+    def measure(self, xml: bytes) -> None:
+        self.in_cell = False
+        parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.EntityDeclHandler = self._enter, self._entity
+        parser.CharacterDataHandler = lambda text: self._written(len(text))
+        parser.Parse(xml, True)
+        if self.cells * self.longest > MAX_LAID_OUT:
+            raise TooBig("it holds too much text. Copy the list to a workbook of its own")
 
-    def _doctype(self, name: str, system: str | None, public: str | None, entities: int) -> None:
-        if entities:
-            raise BadInput("it declares XML entities, which no workbook needs")
+    def _entity(self, *declared: object) -> None:
+        raise BadInput("it declares XML entities, as no workbook does")
+
+    def _written(self, length: int) -> None:
+        if self.in_cell:
+            self.text += length
+            self.longest = max(self.longest, self.text)
 
     def _enter(self, tag: str, given: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
+        if tag in _HOLD_TEXT:
+            self.text, self.in_cell = 0, True
         try:
-            if tag in ("sheetData", "table"):
-                self.rows_before += self.last_row
-                self.last_row = self.row = 0
-            elif tag in ("row", "table-row"):
-                step = max(1, int(given.get("table:number-rows-repeated", 1)))
-                self.row, self.column = int(given.get("r", self.row + step)), 0
-            elif tag in ("c", "table-cell", "covered-table-cell"):
-                self.column += max(1, int(given.get("table:number-columns-repeated", 1)))
-                if "r" in given:
-                    letters = given["r"].upper().rstrip("0123456789")
-                    self.row, self.column = int(given["r"][len(letters) :]), 0
-                    for letter in letters[:5]:
-                        self.column = self.column * 26 + ord(letter) - ord("A") + 1
+            self._place(tag, given)
+            spaces = int(given.get("text:c", 0))
+            self._written(max(0, spaces) + sum(len(given.get(name, "")) for name in _ODS_CONTENT))
         except ValueError:
             raise BadInput("this workbook is damaged: a cell has no proper place") from None
         if tag in ("v", "is", "f") or any(name in given for name in _ODS_CONTENT):
-            self.last_row = max(self.last_row, self.row)
-            if self.rows_before + self.last_row > MAX_ROWS or self.column > MAX_COLUMNS:
-                raise TooBig(f"it may use at most {MAX_ROWS:,} rows and {MAX_COLUMNS} columns")
+            self.cells += self.down * self.across
+            if self.row > MAX_ROWS or self.column > MAX_COLUMNS:
+                raise TooBig(_TOO_WIDE)
+
+    def _place(self, tag: str, given: dict[str, str]) -> None:
+        """Follow xlsx, where cells state their places, and ods, where they repeat."""
+        if tag in ("sheetData", "table"):
+            self.row = 0
+        elif tag in ("row", "table-row"):
+            self.down = max(1, int(given.get("table:number-rows-repeated", 1)))
+            self.row, self.column = int(given.get("r", self.row + self.down)), 0
+        elif tag in ("c", "table-cell", "covered-table-cell"):
+            self.across = max(1, int(given.get("table:number-columns-repeated", 1)))
+            self.column += self.across
+            if "r" in given:
+                letters = given["r"].upper().rstrip("0123456789")
+                self.row, self.column = int(given["r"][len(letters) :]), 0
+                for letter in letters[:5]:
+                    self.column = self.column * 26 + ord(letter) - ord("A") + 1
 
 
+_HOLD_TEXT = ("si", "c", "table-cell", "covered-table-cell")
 _ODS_CONTENT = (
     "table:formula",
-    *(f"office:{kind}value" for kind in ("", "string-", "date-", "time-", "boolean-")),
     "office:value-type",
+    *(f"office:{kind}value" for kind in ("", "string-", "date-", "time-", "boolean-")),
 )
