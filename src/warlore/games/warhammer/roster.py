@@ -10,13 +10,13 @@ from warlore.engine.files import File
 from warlore.engine.game import Job, command
 from warlore.engine.report import Block, Grid, Report, Text
 from warlore.engine.rulebook import Rules
-from warlore.errors import BadInput, at
+from warlore.errors import BadInput, TooBig, at
 from warlore.games.warhammer import GAME
+from warlore.games.warhammer.armies import Book
 from warlore.games.warhammer.roster_units import (
     BoundItem,
-    Caster,
-    Extra,
     Magic,
+    RosterExtra,
     RosterWizard,
     UnitReader,
     characters,
@@ -26,7 +26,8 @@ from warlore.games.warhammer.roster_xml import is_roster, read_export
 
 __all__ = ["Roster", "army", "is_roster", "read_roster"]
 
-_BOOKS = {
+MAX_MAGIC = 200
+_BOOKS: dict[Book, str] = {
     "bretonnia": r"bretonnia",
     "dwarfs": r"^(?!.*chaos).*\bdwar[fv]",
     "empire": r"\bempire\b",
@@ -40,16 +41,14 @@ class Roster(Struct, frozen=True, kw_only=True):
     name: str
     system: str
     catalogue: str
-    book: str
-    """One of the armies with special rules, or "other"."""
+    book: Book
     points: int
     limit: int | None
     wizards: tuple[RosterWizard, ...]
-    casters: tuple[Caster, ...]
     scrolls: int
     power_stones: int
     bound: tuple[BoundItem, ...]
-    extras: tuple[Extra, ...]
+    extras: tuple[RosterExtra, ...]
     stated_power: int | None
     stated_dispel: int | None
     assumed: tuple[str, ...]
@@ -73,6 +72,8 @@ def read_roster(file: File, rules: Rules | None = None) -> Roster:
         for unit in export.units:
             for character in characters(unit):
                 UnitReader(character, rules, states_dice, magic).read()
+            if len(magic.wizards) + len(magic.extras) + len(magic.bound) > MAX_MAGIC:
+                raise TooBig(f"a roster may have at most {MAX_MAGIC} wizards, priests and items")
     if magic.unread:
         items = ", ".join(dict.fromkeys(magic.unread))
         magic.assumed.append(f"Left out, as the roster does not say what they do: {items}.")
@@ -90,7 +91,6 @@ def read_roster(file: File, rules: Rules | None = None) -> Roster:
         # BattleScribe writes -1 for no limit.
         limit=round(limit) if limit and limit > 0 else None,
         wizards=tuple(magic.wizards),
-        casters=tuple(magic.casters),
         scrolls=magic.scrolls,
         power_stones=magic.power_stones,
         bound=tuple(magic.bound),
@@ -103,11 +103,10 @@ def read_roster(file: File, rules: Rules | None = None) -> Roster:
 
 def book_dice(roster: Roster, rules: Rules) -> tuple[int, int]:
     """The army's power and dispel dice each phase under 6th and 7th edition."""
-    basic = rules.roster.basic_dice
     dice = [
-        (basic["power"], basic["dwarf_dispel" if roster.book == "dwarfs" else "dispel"]),
+        (rules.book.power, rules.book.dispel["dwarfs" if roster.book == "dwarfs" else "army"]),
         (roster.extra_power, roster.extra_dispel),
-        *(wizard_dice(wizard.level) for wizard in roster.wizards),
+        *(wizard_dice(wizard.level, rules) for wizard in roster.wizards),
     ]
     return sum(power for power, _ in dice), sum(dispel for _, dispel in dice)
 
@@ -137,7 +136,7 @@ def _described(roster: Roster, power: int, dispel: int) -> Iterator[Block]:
         yield Text("No wizards.")
     yield Text(f"Dispel scrolls: {roster.scrolls}. Power stones: {roster.power_stones}.")
     for title, items in (
-        ("Incantations or prayers", [caster.name for caster in roster.casters]),
+        ("Known to the rules", [extra.name for extra in roster.extras if extra.kind]),
         ("Bound spells", [f"{item.name} (power {item.power})" for item in roster.bound]),
         ("Extra power dice", [f"{e.name} {e.power:+}" for e in roster.extras if e.power]),
         ("Extra dispel dice", [f"{e.name} {e.dispel:+}" for e in roster.extras if e.dispel]),

@@ -1,7 +1,7 @@
 """What one unit of a roster brings to the magic phase."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from warlore.engine.rulebook import Rules
 from warlore.errors import TooBig
 from warlore.games.warhammer.roster_xml import Selection
+from warlore.games.warhammer.winds import HIGH_LEVEL
 
 TOP_LEVEL = 4
 MAX_ALIKE = 20
@@ -31,18 +32,12 @@ class RosterWizard(Struct, frozen=True):
     spells: tuple[str, ...] = ()
 
 
-class Caster(Struct, frozen=True):
-    """One who uses incantations or prayers."""
+class RosterExtra(Struct, frozen=True):
+    """Something besides a wizard's levels that tells on the phase: a priest, a mark, an item."""
 
     name: str
     kind: str
-    """As in `roster.casters`."""
-
-
-class Extra(Struct, frozen=True):
-    """Dice from something other than a wizard's levels: a priest, a mark, an item."""
-
-    name: str
+    """Its row of `extras`. Empty if all we know of it is the dice that the roster gives it."""
     power: int
     dispel: int
 
@@ -56,8 +51,7 @@ class Magic(Struct):
     """What has been found so far."""
 
     wizards: list[RosterWizard] = []
-    casters: list[Caster] = []
-    extras: list[Extra] = []
+    extras: list[RosterExtra] = []
     bound: list[BoundItem] = []
     scrolls: int = 0
     power_stones: int = 0
@@ -65,15 +59,15 @@ class Magic(Struct):
     assumed: list[str] = []
 
 
-def wizard_dice(level: int) -> tuple[int, int]:
-    """The power and dispel dice that rosters credit to a wizard, as in 6th and 7th edition."""
-    return level, (level + 1) // 2
+def wizard_dice(level: int, rules: Rules) -> tuple[int, int]:
+    """A wizard's power and dispel dice under the book rules, which rosters keep count of."""
+    return level, rules.book.dispel["high" if level >= HIGH_LEVEL else "low"] if level else 0
 
 
 @lru_cache(4096)
 def _words(name: str) -> str:
-    words = re.findall(r"[^\W_]+", name.casefold())
-    return f" {' '.join(word.removesuffix('s') for word in words)} "
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", name.casefold()))
+    return f" {' '.join(words)} "
 
 
 def named(name: str, known: Iterable[str]) -> str | None:
@@ -100,6 +94,12 @@ def characters(unit: Selection) -> Iterator[Selection]:
             yield from characters(child)
 
 
+def _alike(part: Selection) -> int:
+    if part.number > MAX_ALIKE:
+        raise TooBig(f"{part.name}: one entry may stand for at most {MAX_ALIKE} of these")
+    return part.number
+
+
 class UnitReader:
     def __init__(self, unit: Selection, rules: Rules, states_dice: bool, magic: Magic) -> None:
         self.unit, self.rules, self.states_dice, self.magic = unit, rules, states_dice, magic
@@ -109,17 +109,31 @@ class UnitReader:
 
     def read(self) -> None:
         unit, magic = self.unit, self.magic
-        kind = named(unit.name, self.rules.roster.casters)
-        level = 0 if kind else self._level()
-        if (kind or level) and unit.number > MAX_ALIKE:
-            raise TooBig(f"{unit.name}: one entry may stand for at most {MAX_ALIKE} characters")
-        if kind:
-            magic.casters += [Caster(self.name, kind)] * unit.number
+        kinds = self._kinds()
+        level = 0 if any(self.rules.extras[kind].casts for kind in kinds) else self._level()
         if level:
-            magic.wizards += [RosterWizard(self.name, level, *self._spells())] * unit.number
-        magic.extras += self._extras(level)
+            magic.wizards += [RosterWizard(self.name, level, *self._spells())] * _alike(unit)
+            # A marked wizard's dice are those of his level.
+            kinds.pop("mark-of-tzeentch", None)
+        own: list[RosterExtra] = []
+        for kind, part in kinds.items():
+            row, name = self.rules.extras[kind], self.name if part is unit else part.name
+            own += [RosterExtra(name, kind, row.power, row.dispel)] * _alike(part)
+        magic.extras += (*own, *self._other_dice(level, own))
         for part in self.parts[1:]:
-            self._item(part)
+            if not any(part is known for known in kinds.values()):
+                self._item(part)
+
+    def _kinds(self) -> dict[str, Selection]:
+        """The rows of `extras` that the unit has. The roster's own dice outrank a row's."""
+        found: dict[str, Selection] = {}
+        for part in self.parts:
+            if kind := named(part.name, self.rules.extras):
+                row = self.rules.extras[kind]
+                each = row.power * part.number, row.dispel * part.number
+                if row.casts or part.dice in ((0, 0), each):
+                    found.setdefault(kind, part)
+        return found
 
     def _level(self) -> int:
         if level := _stated_level(self.unit):
@@ -138,7 +152,7 @@ class UnitReader:
         return level
 
     def _dice_of(self, level: int) -> tuple[int, int]:
-        power, dispel = wizard_dice(level)
+        power, dispel = wizard_dice(level, self.rules)
         return power * self.unit.number, dispel * self.unit.number
 
     def _spells(self) -> tuple[str, tuple[str, ...]]:
@@ -152,29 +166,22 @@ class UnitReader:
                 spells.append(part.name)
         return lore, tuple(re.sub(r" ?\([^()]*\)$", "", spell) for spell in spells)
 
-    def _extras(self, level: int) -> Iterator[Extra]:
-        if not self.states_dice:
-            dispellers = self.rules.roster.dispellers
-            known = (named(part.name, dispellers) for part in self.parts)
-            for name in dict.fromkeys(filter(None, known)):
-                self.magic.assumed.append(
-                    f"{self.name} is taken to add {dispellers[name]} to the dispel dice, as {name}."
-                )
-                yield Extra(name, 0, dispellers[name])
-            return
-        # A wizard's own dice are paid out of his entries first; what is left over is extra.
-        owed = self._dice_of(level)
+    def _other_dice(self, level: int, known: Sequence[RosterExtra]) -> Iterator[RosterExtra]:
+        """The dice on the unit's entries, beyond those of its level and its known extras."""
+        power, dispel = self._dice_of(level)
+        owed = power + sum(e.power for e in known), dispel + sum(e.dispel for e in known)
         for part in sorted(self.parts, key=lambda part: bool(_ITEM.search(part.group))):
-            paid = [min(max(dice, 0), due) for dice, due in zip(part.dice, owed, strict=True)]
+            paid = [max(0, min(dice, due)) for dice, due in zip(part.dice, owed, strict=True)]
             owed = owed[0] - paid[0], owed[1] - paid[1]
             if part.dice != tuple(paid):
-                yield Extra(part.name, part.dice[0] - paid[0], part.dice[1] - paid[1])
+                yield RosterExtra(part.name, "", part.dice[0] - paid[0], part.dice[1] - paid[1])
 
     def _item(self, part: Selection) -> None:
         magic, names = self.magic, self.rules.roster
-        if named(part.name, names.scrolls):
+        singular = part.name.casefold().removesuffix("s")
+        if named(singular, names.scrolls):
             magic.scrolls += part.number
-        elif named(part.name, names.power_stones):
+        elif named(singular, names.power_stones):
             magic.power_stones += part.number
         elif _LORE.search(part.group) or not part.is_upgrade:
             return

@@ -75,6 +75,8 @@ def is_roster(file: File) -> bool:
 
 
 def read_export(file: File) -> Export:
+    if not is_roster(file):
+        raise BadInput("this is not a roster. Give a .ros or .rosz file")
     root = _parse(_only_roster(file) if is_zip(file) else file.data)
     if (tag := root.tag.rpartition("}")[2]) != "roster":
         raise BadInput(f"this is a {tag[:40]!r} file, not a roster. Export the army as .ros")
