@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from warlore.engine.rulebook import Rules, remembered
 from warlore.engine.spreadsheet import is_date, whole_number
-from warlore.games.fantasiae.lists.entries import LEVEL, Purchase
+from warlore.games.fantasiae.lists.entries import LEVEL, Purchase, traits_price
 from warlore.games.fantasiae.lists.layout import Finding, Written
 from warlore.games.fantasiae.lists.muster import Base
 from warlore.games.fantasiae.lists.words import Glossary, fights_as, words
@@ -64,24 +64,18 @@ def _tariff(rules: Rules) -> Glossary:
 
 def _tariff_price(bought: Purchase, rank: str, rules: Rules) -> int | None:
     """None where the printed lists price no such base."""
-    lists, extras = rules.lists, Glossary(rules.lists.upgrade_prices)
     for trait in (*bought.traits, ""):
         if bought.kind and (name := _tariff(rules).get(words(f"{trait} {bought.kind} {rank}"))):
-            others = [extras.get(words(each)) for each in bought.priced_traits if each != trait]
-            if None in others:
-                return None
-            upgrades = sum(lists.upgrade_prices[other] for other in others)
-            return int(lists.tariff[name] + upgrades + max(0, bought.level - 1) * lists.level_price)
+            extra = traits_price(tuple(t for t in bought.priced_traits if t != trait), rules)
+            levels = max(0, bought.level - 1) * rules.lists.level_price
+            return None if extra is None else int(rules.lists.tariff[name] + extra + levels)
     return None
 
 
 def _upgrade_price(bought: Purchase, rules: Rules) -> int | None:
-    names = [Glossary(rules.lists.upgrade_prices).get(words(trait)) for trait in bought.traits]
     if bought.level:
         return int(rules.lists.level_price)
-    if bought.type or not names or None in names:
-        return None
-    return sum(rules.lists.upgrade_prices[name] for name in names)
+    return traits_price(bought.traits, rules) if bought.traits and not bought.type else None
 
 
 def check_price(bought: Purchase, rules: Rules) -> Iterator[Finding]:

@@ -21,7 +21,8 @@ _RANK = re.compile(
     re.IGNORECASE,
 )
 _UPGRADE = re.compile(r"\b(?:up|down)grades?\b(?:(.*?)\b(?:to|with|as)\b)?(.*)", re.IGNORECASE)
-_ADD_LEVEL = re.compile(r"(?:(?:add|extra|additional|1) (?:a |1 )?)?(?:mage )?level", re.IGNORECASE)
+_ADD_LEVEL = re.compile(r"(?:(.*) )??(?:(?:add|an?|1|one|extra|additional|mage) ){0,3}level")
+_JOINING = frozenset(("add", "for", "on", "to", "any", "all", "the"))
 _ASIDE = re.compile(r"\(.*| of .*", re.IGNORECASE)
 
 
@@ -43,7 +44,7 @@ class Purchase:
     priced_traits: Words = ()
     """The traits that are part of its name, and so of its price."""
     is_upgrade: bool = False
-    whom: Words = ()
+    whom: frozenset[str] = frozenset()
     """The words by which an upgrade names the rows that it is for."""
 
     @property
@@ -87,15 +88,21 @@ def read_entry(entry: Entry, rules: Rules, findings: list[Finding]) -> Purchase:
     return bought
 
 
+def traits_price(traits: Words, rules: Rules) -> int | None:
+    """What it costs to give one base these. None unless each has a price."""
+    prices = {words(name): price for name, price in rules.lists.upgrade_prices.items()}
+    each = [prices.get(words(trait)) for trait in traits]
+    return None if None in each else sum(filter(None, each))
+
+
 def _read_upgrade(bought: Purchase, rules: Rules, findings: list[Finding]) -> bool:
     label = bought.entry.label
     spelt_out = _UPGRADE.search(label)
     what = words(spelt_out[2] if spelt_out else label)
     traits, rest = trait_names(rules).split(what)
-    if _ADD_LEVEL.fullmatch(" ".join(what)):
-        bought.level = 1
+    if level := _ADD_LEVEL.fullmatch(" ".join(what)):
+        bought.level, rest = 1, words(level[1] or "")
     elif spelt_out:
-        bought.whom = words(spelt_out[1] or "") if spelt_out[1] or not traits else rest
         bought.kind = (spelt_out[1] is not None and troop_names(rules).get(rest)) or ""
         bought.type = fights_as(rules, bought.kind)
         if not traits and not bought.type:
@@ -104,9 +111,15 @@ def _read_upgrade(bought: Purchase, rules: Rules, findings: list[Finding]) -> bo
                 f"it does nothing. The nearest trait is {nearest(' '.join(what), rules.traits)!r}."
             )
             findings.append(bought.finding("upgrade", message))
-    elif not traits or rest not in ((), ("add",)) or troop_names(rules).get(what):
+    elif not traits or troop_names(rules).get(what):
         return False
-    bought.is_upgrade, bought.traits = True, traits
+    elif set(rest) - _JOINING:
+        # Only the price tells barding for the knights above from more knights, in barding.
+        price, priced = traits_price(traits, rules), (bought.price, bought.total) != (None, None)
+        if price is None or not priced or not bought.count or bought.points != price * bought.count:
+            return False
+    whom = words(spelt_out[1]) if spelt_out and spelt_out[1] is not None else rest
+    bought.is_upgrade, bought.traits, bought.whom = True, traits, frozenset(whom) - _JOINING
     return True
 
 
@@ -178,5 +191,5 @@ def _unknown_type(labels: Sequence[str], place: str, rules: Rules) -> str:
     match = nearest(name, troop_names(rules).meanings.values()) or ""
     return (
         f"Unknown troop type {name!r} in {place}. The nearest is {match!r}. Say what it counts as "
-        f"""with --set 'troops.counts_as={{"{name}" = "{fights_as(rules, match)}"}}'."""
+        f'with --set "troops.counts_as.{name}={fights_as(rules, match)}".'
     )

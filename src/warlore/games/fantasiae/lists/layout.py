@@ -26,7 +26,7 @@ COLUMNS = Columns(
         "total": ["total points", "total cost", "sum", "subtotal"],
         "level": ["lvl"],
         "command": ["cmd"],
-        "notes": ["note", "traits", "special", "special rules", "comments"],
+        "notes": ["note", "traits", "special", "special rules", "comments", "remarks"],
     },
     required=["count", "price"],
 )
@@ -120,20 +120,23 @@ def _stated(text: str) -> dict[str, int] | None:
 class _Layout:
     def __init__(self, listing: Listing) -> None:
         self.listing, self.columns = listing, dict(listing.columns)
-        # The printed lists head their type column with the army's name.
-        beside = self.columns.get("name", min(self.columns.values())) - 1
-        self.titled = "type" not in self.columns and beside not in (-1, *self.columns.values())
+        # The printed lists head their type column, on the outside of Name, with the army's name.
+        name, placed = self.columns.get("name"), set(self.columns.values())
+        outer = -1 if name is None or name < self.columns["count"] else 1
+        beside = (min(placed) if name is None else name) + outer
+        self.titled = "type" not in self.columns and beside not in (-1, *placed)
         if self.titled:
             self.columns["type"] = beside
-        self.last = max(column for name, column in self.columns.items() if name != "notes")
+        self.table = {column for name, column in self.columns.items() if name != "notes"}
 
     def cell(self, line: Line, column: str) -> str:
         return line.cell(self.columns.get(column))
 
     def notes(self, line: Line) -> list[str]:
         """Its note, whole even where unquoted commas have spread it over the cells beyond."""
-        own = self.cell(line, "notes") if self.columns.get("notes", self.last) < self.last else ""
-        text = ", ".join(filter(None, (own, *line.cells[self.last + 1 :])))
+        text = ", ".join(
+            cell for at, cell in enumerate(line.cells) if cell and at not in self.table
+        )
         return [text] if text else []
 
     def name(self, file: File, taken: int) -> str:
@@ -147,7 +150,7 @@ class _Layout:
     def read(self, file: File, taken: int) -> Written:
         """`taken` is the last row that the list before this one made use of."""
         header = self.listing.header
-        beyond = [cell for cell in header.cells[max(self.columns.values()) + 1 :] if cell]
+        beyond = [c for at, c in enumerate(header.cells) if c and at not in self.columns.values()]
         written = Written(self.name(file, taken), header, beyond)
         passed: list[Line] = []
         for line in self.listing.lines:
@@ -176,8 +179,9 @@ class _Layout:
         figures = {"points": self.cell(line, "total"), "bases": self.cell(line, "count")}
         if "total" not in self.columns or not figures["points"]:
             figures["points"] = self.cell(line, "price")
-        text = " ".join(cell for cell in line.cells if cell and number(cell) is None)
-        stated = _stated(text)
+        said = {at: cell for at, cell in enumerate(line.cells) if cell and number(cell) is None}
+        text = " ".join(cell for at, cell in said.items() if at in self.table)
+        stated = _stated(" ".join(said.values())) or _stated(text)
         # Figures with no label, and a price, are an entry that lacks its troop type.
         if stated is None or (not text and figures["bases"] and self.cell(line, "price")):
             return False
@@ -195,7 +199,9 @@ class _Layout:
             self.cell(line, column)
             for column in ("limits", "count", "price", "total", "level", "command")
         )
-        if all(number(cell) is None for cell in (count, price, total)):
+        # Below the totals comes prose, whose commas can leave a lone number in any column.
+        needed = 2 if written.stated or written.rituals else 1
+        if sum(number(cell) is not None for cell in (count, price, total)) < needed:
             return False
         least, most = self.cell(line, "min"), self.cell(line, "max")
         if not limits and (least or most):

@@ -86,8 +86,8 @@ def _takers(upgrade: Purchase, rows: Sequence[list[Base]], rules: Rules) -> Iter
     above = rows[::-1]
     if upgrade.level:
         above = [row for row in above if is_mage(rules, row[0].type)]
-    if named := set(upgrade.whom) - {"any", "all", "the"}:
-        above = [row for row in above if named <= row[0].bought.called]
+    if upgrade.whom:
+        above = [row for row in above if upgrade.whom <= row[0].bought.called]
         bases = [base for turn in zip_longest(*above) for base in turn if base]
     elif upgrade.level:
         bases = above[0] if above else []

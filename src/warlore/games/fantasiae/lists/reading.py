@@ -131,6 +131,10 @@ def _rituals(written: Written, rules: Rules, findings: list[Finding]) -> Iterato
 
 def _remarks(army: Army) -> Iterator[str]:
     if (generals := sum(element.rank == "general" for element in army.elements)) != 1:
-        yield f"It has {generals or 'no'} generals, where an army has one."
+        yield (
+            f"It has {generals} generals, where an army has one."
+            if generals
+            else "It has no general."
+        )
     if army.rituals and not army.mages:
         yield "It has rituals, but no mage to cast them."

@@ -96,7 +96,10 @@ def _rows(each: ArmyList) -> Iterator[Sequence[Cell]]:
         levels[base.bought.row].append(base.level)
     for bought in each.purchases:
         own = (text.removeprefix(f"{bought.name}: ") for text in messages.pop(bought.row, ()))
-        read_as, told = _read_as(bought, levels[bought.row]), " ".join(own)
+        read_as, told = (
+            _read_as(bought, levels[bought.row]),
+            " ".join(t[0].upper() + t[1:] for t in own),
+        )
         yield bought.row, bought.name, read_as, bought.count, bought.points, told and Marked(told)
     for row, told_of in sorted(messages.items()):
         yield row, "", "", "", "", Marked(" ".join(told_of))

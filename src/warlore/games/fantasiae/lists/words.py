@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from unicodedata import normalize
 
 from warlore.engine.rulebook import Rules, remembered
 from warlore.games.fantasiae.rows import troop_type
@@ -20,7 +21,8 @@ def _singular(word: str) -> str:
 
 
 def words(text: str) -> Words:
-    return tuple(map(_singular, re.findall(r"[^\W_]+", re.sub("['’`]", "", text.casefold()))))
+    plain = re.sub("['’`]", "", normalize("NFKC", text).casefold())
+    return tuple(map(_singular, re.findall(r"[^\W_]+", plain)))
 
 
 class Glossary:
