@@ -149,6 +149,11 @@ def test_a_plain_header_takes_its_name_from_the_title_and_its_commands_from_a_co
     assert (one.army.terrain.land, one.army.rituals) == ("forest", ("Fear", "Drowsy"))
 
 
+def test_a_house_rule_that_names_nothing_is_refused():
+    with pytest.raises(BadInput, match=r"sub_general_type: .*Did you mean 'Cavalry'"):
+        checked(GENERAL, house={"lists.sub_general_type": "Calvary"})
+
+
 def test_readings():
     rows = GENERAL, "|Sub General||1|5|5", "|Pike||3|4|12"
     assert checked(*rows).army.break_point == 3

@@ -13,7 +13,7 @@ from warlore.games.fantasiae.lists.entries import Purchase, read_entry
 from warlore.games.fantasiae.lists.layout import DIFFICULTY, Finding, Written, find_lists
 from warlore.games.fantasiae.lists.muster import Base, elements, muster
 from warlore.games.fantasiae.lists.terrain import is_terrain, read_terrain
-from warlore.games.fantasiae.lists.words import Glossary, words
+from warlore.games.fantasiae.lists.words import Glossary, check_names, words
 from warlore.games.fantasiae.rows import break_point
 
 _UNFIELDABLE = ("type", "number", "ritual")
@@ -33,6 +33,7 @@ class ArmyList:
 
 def read_lists(file: File, rules: Rules) -> list[ArmyList]:
     """Every list in the file, however wrong."""
+    check_names(rules)
     found = find_lists(file)
     with at(file.name):
         return [_read(written, rules) for written in found]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from unicodedata import normalize
 
 from warlore.engine.rulebook import Rules, remembered
+from warlore.errors import at, unknown
 from warlore.games.fantasiae.rows import troop_type
 
 Words = tuple[str, ...]
@@ -88,3 +89,20 @@ def trait_names(rules: Rules) -> Glossary:
 def fights_as(rules: Rules, name: str) -> str:
     """The troop type that a name is or counts as. Empty if there is none."""
     return troop_type(rules, troop_names(rules).get(words(name)) or name) or ""
+
+
+def check_names(rules: Rules) -> None:
+    """Refuse a house rule that gives a word a meaning which the tables lack."""
+    troops = [*rules.troops.types, *rules.troops.counts_as]
+    for key, what, known in (
+        ("lists.sub_general_type", "troop type", troops),
+        ("lists.spellings", "troop type", troops),
+        ("lists.trait_phrases", "trait", rules.traits),
+        ("lists.terrain_words", "terrain", rules.terrain),
+    ):
+        entry, glossary = rules.rulebook.entries[key], Glossary(known)
+        names = [entry.value] if isinstance(entry.value, str) else entry.value.values()
+        for name in names if entry.origin == "house" else ():
+            if not glossary.get(words(name)):
+                with at(key):
+                    raise unknown(what, name, known)
