@@ -114,14 +114,9 @@ class Base(Struct, frozen=True):
 
     def against(self, other: Base, edge: Edge = "front") -> Base:
         """With its front lined up on an edge of another: on a flank, front corners meeting."""
-        if edge in ("front", "rear"):
-            sign = 1 if edge == "front" else -1
-            centre = other.point(sign * (other.depth + self.depth) / 2)
-        else:
-            sign = 1 if edge == "right" else -1
-            along = (other.depth - self.width) / 2
-            centre = other.point(along, sign * (other.width + self.depth) / 2)
-        return self.placed(centre, other.facing + 180 + 90 * EDGES.index(edge))
+        number = EDGES.index(edge)
+        x, y, *_ = boxes.against(self.box, other.box, number)
+        return self.placed((x, y), other.facing + 180 + 90 * number)
 
     def distance(self, other: Base) -> float:
         """From nearest point to nearest point."""
@@ -150,8 +145,7 @@ class Base(Struct, frozen=True):
 
     def travel(self, to: Base) -> float:
         """How far the front corner that goes furthest has to go."""
-        ours, theirs = self.corners, to.corners
-        return max(dist(ours[0], theirs[0]), dist(ours[1], theirs[1]))
+        return boxes.travel(self.box, to.box)
 
     def swept(self, to: Base) -> Polygon:
         """The ground covered by a straight move. Exact unless it turns on the way."""

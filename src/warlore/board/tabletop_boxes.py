@@ -55,6 +55,24 @@ def gap(a: Box, b: Box) -> float:
     return least
 
 
+def against(box: Box, other: Box, edge: int) -> Box:
+    """The box with its front on the other's front (0), right (1), rear (2) or left (3)."""
+    sign = 1.0 if edge < 2 else -1.0
+    if edge % 2 == 0:
+        x, y = point(other, sign * (other[5] + box[5]), 0.0)
+        return x, y, -sign * other[2], -sign * other[3], box[4], box[5]
+    x, y = point(other, other[5] - box[4], sign * (other[4] + box[5]))
+    return x, y, sign * other[3], -sign * other[2], box[4], box[5]
+
+
+def travel(box: Box, to: Box) -> float:
+    furthest = 0.0
+    for right in (-box[4], box[4]):
+        (x, y), (to_x, to_y) = point(box, box[5], right), point(to, box[5], right)
+        furthest = max(furthest, hypot(to_x - x, to_y - y))
+    return furthest
+
+
 def meeting(a: Box, b: Box, dx: float, dy: float) -> float:
     """The share of a slide by (dx, dy) after which a runs into b. Infinite if it never does.
 

@@ -80,7 +80,8 @@ def piece(
 def note(words: str, at: Point, size: float) -> str:
     """Words that stay legible over anything, and do not catch the pointer."""
     halo = {"stroke": svg.PAPER, "stroke_width": size / 4, "paint_order": "stroke"}
-    return svg.text(words, *at, size, font_weight="bold", pointer_events="none", **halo)
+    x, y = at
+    return svg.text(words, x, y, size, font_weight="bold", pointer_events="none", **halo)
 
 
 def _dashed(tag: str, points: Sequence[Point], size: float, colour: str) -> str:

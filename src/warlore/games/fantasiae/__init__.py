@@ -16,6 +16,7 @@ GAME = Game(
         "rituals": rows.Rite,
     },
     check=rows.check,
+    played_by="play:Fantasiae",
     commands={"army": "lists.report:army"},
     questions={
         "What do 3 PIPs of magic do to Knights?": "fantasiae.bespell pips=3 target=Knights",

@@ -1,6 +1,6 @@
 """The rules that can be asked about one at a time."""
 
-from warlore.games.fantasiae.combat import combat
-from warlore.games.fantasiae.magic import ritual, spell
+from warlore.games.fantasiae.combat import combat, fight, shoot
+from warlore.games.fantasiae.magic import bespell, exhaustion, ritual, spell
 
-__all__ = ["combat", "ritual", "spell"]
+__all__ = ["bespell", "combat", "exhaustion", "fight", "ritual", "shoot", "spell"]

@@ -4,24 +4,28 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
+from warlore.dice import odds
 from warlore.engine import effects as verbs
 from warlore.engine.convert import pick
 from warlore.engine.effects import Effect, Vocabulary
 from warlore.engine.fields import About, slug
 from warlore.engine.rulebook import Row, Rules
-from warlore.errors import BadInput, at
+from warlore.errors import BadInput, TooBig, at
 
 Fate = Literal["stands", "recoils", "flees", "destroyed"]
 FATES: tuple[Fate, ...] = ("stands", "recoils", "flees", "destroyed")
-How = Literal["melee", "shooting", "spell"]
+How = Literal["melee", "shooting"]
 Going = Literal["good", "bad"]
 Lasts = Literal["bound", "next_spell_phase", "battle"]
 
-Factor = Annotated[int, About("a combat factor", -10, 20)]
 Bonus = Annotated[int, About(least=-10, most=10)]
 Reach = Annotated[float, About("in base widths", 0, 100)]
 Types = Annotated[tuple[str, ...], About("troop types, or foot or mounted; none means any")]
 
+MAX_KINDS = 60
+MAX_ROLL = 40
+FOLLOWERS = "Camp Followers"
+CAMPS = {False: "Camp", True: "Fortified Camp"}
 WHOM = ("target", "caster", "touching", "friends", "enemies", "everyone")
 VALUES = ("pips", "combat", "shooting", "range", "move", "spell")
 """What an effect can modify."""
@@ -39,6 +43,7 @@ class Case(Struct, frozen=True, omit_defaults=True):
     by: Types = ()
     how: Annotated[How | None, About("only in this kind of combat")] = None
     going: Annotated[Going | None, About("only if the element is in this going")] = None
+    odd: Annotated[bool, About("only if its total is odd")] = False
 
 
 class Support(Struct, frozen=True, omit_defaults=True):
@@ -86,6 +91,7 @@ class Trait(Row, frozen=True):
     winning: Annotated[int, About("added to a winning total", 0, 10)] = 0
     shot_at: Annotated[int, About("added to its factor when shot at", -10, 10)] = 0
     against_foot: Annotated[int, About("added in close combat with foot", -10, 10)] = 0
+    ward: Annotated[int, About("added to the factor of friends bespelled nearby", 0, 10)] = 0
     pursuit: Annotated[float, About("how far it follows a beaten enemy", 0, 10)] = 0
     pursues: Types = ()
     spares: Annotated[tuple[str, ...], About("troop types that it does not follow")] = ()
@@ -108,8 +114,8 @@ class Ground(Row, frozen=True):
 
     going: Annotated[Going, About("for moving and fighting")] = "bad"
     form: Annotated[
-        Literal["area", "river", "road", "coast"], About("an area, or how it crosses the table")
-    ] = "area"
+        Literal["oval", "plot", "river", "road", "coast"], About("the shape that it is laid in")
+    ] = "oval"
     hill: Annotated[bool, About("the element nearer its middle is uphill")] = False
     cover: Annotated[int, About("to the factor of one shot at or bespelled in it", 0, 10)] = 0
     defence: Annotated[int, About("to the factor of foot that fight in it", 0, 10)] = 0
@@ -205,6 +211,19 @@ def break_point(rules: Rules, bases: int) -> int:
 
 def check(rules: Rules) -> None:
     """Refuse values that name what the tables lack."""
+    if len(rules.terrain) > MAX_KINDS:
+        raise TooBig(f"terrain: there may be at most {MAX_KINDS} kinds")
+    if rules.battle.camps:
+        with at("battle.camps needs it"):
+            rules.troops.types[FOLLOWERS], rules.terrain[CAMPS[False]], rules.terrain[CAMPS[True]]
+    for key, roll in (
+        ("pips.roll", rules.pips.roll),
+        ("battle.optional_terrain", rules.battle.optional_terrain),
+    ):
+        if not all(0 <= total <= MAX_ROLL for total in odds(roll).weights):
+            raise BadInput(f"{key}: it must come to between 0 and {MAX_ROLL}")
+    if len(rules.exhaustion.ends) != 6:
+        raise BadInput("exhaustion.ends: give six, one for each face of the die")
     types, known = list(rules.troops.types), [*rules.troops.types, *rules.troops.counts_as]
     for key, names, among in (
         ("troops.counts_as", rules.troops.counts_as.values(), types),

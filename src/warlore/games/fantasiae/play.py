@@ -1,0 +1,233 @@
+"""The whole game, as `warlore play`, playtests and the web table see it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from random import Random
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Struct
+
+from warlore.board.tabletop import Base
+from warlore.board.tabletop_crowd import NOBODY
+from warlore.engine.branches import chances
+from warlore.engine.convert import pick
+from warlore.engine.fields import About
+from warlore.engine.files import File
+from warlore.engine.game import Bot, Play
+from warlore.engine.report import Report, Text
+from warlore.engine.rulebook import Rules
+from warlore.engine.table import Action, Choice, Table
+from warlore.errors import BadInput
+from warlore.games.fantasiae import (
+    casting,
+    deployment,
+    magic,
+    melee,
+    movement,
+    options,
+    rituals,
+    shooting,
+    view,
+)
+from warlore.games.fantasiae.actions import ACTIONS, Attack, Cast, Done, Enact, Fight, Shoot
+from warlore.games.fantasiae.battle import Battle, deed
+from warlore.games.fantasiae.field import Field
+from warlore.games.fantasiae.lists import Army, examples, read_armies
+from warlore.games.fantasiae.positions import read_position
+from warlore.games.fantasiae.sorcery import conjure
+from warlore.games.fantasiae.tactics import manoeuvre
+
+_SHIPPED = ("fenwick", "aagh-mar")
+_LISTS = "fenwick, italian, aagh-mar or leonardo; with files, an army's name or number"
+
+
+class Setup(Struct, frozen=True):
+    a: Annotated[str, About(f"the first army: {_LISTS}")] = ""
+    b: Annotated[str, About("the second, likewise")] = ""
+    defender: Annotated[int, About("the army whose land it is", 1, 2)] = 1
+
+
+def sensible(state: Battle, choice: Choice[Action], rules: Rules, random: Random) -> Action:
+    if state.phase == "move" and any(state.pips):
+        return manoeuvre(state.laid_out(rules))
+    return conjure(state.laid_out(rules), choice) if state.phase == "magic" else Done()
+
+
+def at_random(state: Battle, choice: Choice[Action], rules: Rules, random: Random) -> Action:
+    whims = options.whims(state.laid_out(rules), random)
+    random.shuffle(whims)
+    return next(filter(choice.allows, whims))
+
+
+def _armies(setup: Setup, files: Sequence[File], rules: Rules) -> list[Army]:
+    """Those named, or else those of the files in order, or else the shipped ones."""
+    given = [army for file in files for army in read_armies(file, rules)]
+    known = {army.name: army for army in given} | {str(n): a for n, a in enumerate(given, 1)}
+    names = [setup.a, setup.b]
+    if len(given) > 2 and not all(names):
+        listed = "; ".join(f"{n} {army.name}" for n, army in enumerate(given, 1))
+        raise BadInput(f"pick two of the {len(given)} armies by number, as in a=1 b=2: {listed}")
+    unnamed = (army for army in given if not any(known.get(name) is army for name in names))
+    armies = []
+    for name, shipped in zip(names, _SHIPPED, strict=True):
+        army = None if name else next(unnamed, None)
+        name = pick("army", name or shipped, [*known, *examples()])
+        armies.append(army or known.get(name) or read_armies(examples()[name], rules)[0])
+        if not armies[-1].elements:
+            raise BadInput(f"{armies[-1].name} has no elements")
+    return armies
+
+
+def _is_legal(field: Field, action: Action) -> bool:
+    try:
+        deed(field, action)
+    except BadInput:
+        return False
+    return True
+
+
+def _meanings(field: Field, group: list[int], x: float, y: float) -> Iterator[Action]:
+    under = [*field.within(Base(x, y, 0.0, 0.0, 0.0), 0), NOBODY][0]
+    name, target = field.elements[group[0]].name, field.elements[under].name * (under != NOBODY)
+    if field.now.phase in ("deploy", "move"):
+        yield from (attack for attack in options.attacks(field, group) if attack.target == target)
+        yield from options.moves_to(field, group, (x, y))
+    elif field.now.phase == "magic" and field.elements[group[0]].side == field.now.player:
+        yield from options.castings(field, group[0], under) if target else ()
+        spot, top = Base(x, y, 0.0, 0.01, 0.01), field.now.table
+        for ritual in field.now.sides[field.now.player].rituals:
+            if rituals.rite(field.rules, ritual).target == "ground":
+                for pips in range(1, field.elements[group[0]].level + 1):
+                    yield Enact(name, ritual, pips, x=round(x, 1), y=round(y, 1))
+                    for area in top.under(spot):
+                        yield Enact(name, ritual, pips, terrain=top.terrain.index(area) + 1)
+    elif target:
+        yield Shoot(name, target)
+        yield Fight(name)
+
+
+def _fates(names: Sequence[str], fates: Sequence[str]) -> str:
+    told = [
+        f"{name} {'is ' * (fate == 'destroyed')}{fate}"
+        for name, fate in zip(names, fates, strict=True)
+        if fate != "stands"
+    ]
+    return ", ".join(told) or "no effect"
+
+
+def _roll_for(field: Field, action: Action) -> Callable[[Table], str] | None:
+    """The roll that decides an action, with its result in words."""
+    name = field.elements[field.find(action.pieces()[0])].name if action.pieces() else ""
+    tired = f"; {name} is {'destroyed' if name and field.elements[field.find(name)].depleted else 'depleted'}"
+    match action:
+        case Attack():
+            plan, field = movement.plan(field, action), field.copy()
+            for i, base in zip(plan.movers, plan.places, strict=True):
+                field.place(i, base)
+            field.set(acted=frozenset())
+            chances(lambda table: melee.line_up(field, table), field.rules)
+            front = field.neighbours(field.find(action.target)).front
+            return _roll_for(field, Fight(field.elements[front].name if front != NOBODY else name))
+        case Fight():
+            i = field.find(name)
+            if (enemy := melee.opponent(field, i)) != NOBODY:
+                names = options.labels(field, (i, enemy))
+                return lambda table: _fates(names, melee.clash(field, table, i, enemy))
+        case Shoot():
+            shooters, target = shooting.aim(field, action, field.now.chooser)
+            names = options.labels(field, (shooters[0], target))
+            return lambda table: _fates(names, shooting.volley(field, table, shooters, target))
+        case Cast():
+            circle, target = casting.aim(field, action)
+            stance = casting.resistance(field, circle.mage, target)
+
+            def spell(table: Table) -> str:
+                struck = magic.strike(table, circle.pips, stance, len(circle.aiding))
+                told = _fates((action.target, name), (struck.target, struck.caster))
+                return told + tired * struck.depleted
+
+            return spell
+        case Enact():
+            row = rituals.rite(field.rules, action.ritual)
+
+            def ritual(table: Table) -> str:
+                rolled = magic.ritual(table, action.pips, row.difficulty, len(action.aiding))
+                return (
+                    f"{row.name} {'works' if rolled.success else 'fails'}{tired * rolled.depleted}"
+                )
+
+            return ritual
+    return None
+
+
+class Fantasiae(Play[Battle]):
+    state = Battle
+    setup = Setup
+    actions = ACTIONS
+    bots: ClassVar[Mapping[str, Bot]] = {"sensible": sensible, "random": at_random}
+
+    def start(
+        self, setup: Any, files: Sequence[File], rules: Rules, swapped: bool = False
+    ) -> Battle:
+        if positions := [file for file in files if file.suffix == ".toml"]:
+            if len(files) > 1:
+                raise BadInput(f"{positions[0].name} is a whole position: give it alone")
+            return read_position(positions[0], rules, swapped)
+        armies, defender = _armies(setup, files, rules), (setup.defender - 1) ^ swapped
+        sides, top, elements = deployment.muster(armies, defender, rules)
+        battle = Battle(
+            sides, top, elements, defender, defender, "terrain", armies[defender].terrain
+        )
+        field = Field(battle, rules)
+        deployment.deploy(field)
+        return field.frozen()
+
+    def players(self, state: Battle) -> Sequence[str]:
+        return [side.name for side in state.sides]
+
+    def describe(self, state: Battle, rules: Rules, viewer: int) -> Report:
+        report = view.describe(state.laid_out(rules))
+        return Report(
+            report.title,
+            [*report.blocks, Text(f"In the drawing: {view.KEY}", "quiet")],
+            report.data,
+        )
+
+    def draw(self, state: Battle, rules: Rules, viewer: int, picked: Sequence[str] = ()) -> str:
+        return view.draw(state.laid_out(rules), picked)
+
+    def actions_at(
+        self, state: Battle, rules: Rules, picked: Sequence[str], x: float, y: float
+    ) -> Sequence[Action]:
+        field = state.laid_out(rules)
+        group = [
+            i
+            for i in map(field.numbers.get, picked)
+            if i is not None and not field.elements[i].lost
+        ]
+        meant = dict.fromkeys(_meanings(field, group, x * 1.0, y * 1.0)) if group else {}
+        return [action for action in meant if _is_legal(field, action)]
+
+    def forecast(self, state: Battle, action: Any, rules: Rules) -> Mapping[str, Fraction]:
+        roll = _roll_for(state.laid_out(rules), action)
+        return dict(sorted(chances(roll, rules).items(), key=lambda item: -item[1])) if roll else {}
+
+    def tally(self, state: Battle) -> Mapping[str, Sequence[float]]:
+        sides, mages = state.sides, Counter(e.side for e in state.elements if e.level and e.lost)
+        ends = ("exhausted", "withered", "exploded")
+        burnt = Counter(e.side for e in state.elements if e.lost in ends)
+        summoned = Counter(e.side for e in state.elements if e.rank == "summoned")
+        counts = {
+            "bounds": [state.bound],
+            "losses": [side.losses for side in sides],
+            "spells cast": [side.spells for side in sides],
+            "rituals cast": [side.rituals_tried for side in sides],
+            "kills by magic": [side.magic_kills for side in sides],
+            "PIPs spent on magic": [side.magic_pips for side in sides],
+            "mages lost": [mages[0], mages[1]],
+            "mages lost to exhaustion": [burnt[0], burnt[1]],
+        }
+        for name in dict.fromkeys(sides[0].rituals + sides[1].rituals):
+            counts[f"{name} worked"] = [side.rituals_worked.count(name) for side in sides]
+        return counts | ({"elements summoned": [summoned[0], summoned[1]]} if summoned else {})
