@@ -18,6 +18,8 @@ from warlore.games.vis.morale import weakened
 from warlore.games.vis.position import COMMANDERS, Moment, Officer, Position
 
 RULE = "Vis Magica, Challenges"
+LIFE = 3
+"""The strength that a death is counted as, unless the player says. It is no rule of the game."""
 
 
 class Fought(Outcome, frozen=True):
@@ -111,11 +113,12 @@ def answer_challenge(
     table: Table,
     own: Annotated[int, About("your strength", 1, 100, usual=range(1, 8))],
     challenger: Annotated[int, About("the challenger's strength", 1, 100, usual=range(1, 8))],
-    life: Annotated[int, About("what a death costs, beyond the strength", 0, 1000)] = 0,
+    life: Annotated[int, About("what you count a death as, beyond the strength", 0, 1000)] = LIFE,
 ) -> Answering:
     """Whether to accept a challenge or decline it.
 
-    The value is the strength that the challenger loses, less the strength that you lose.
+    The value is the strength that the challenger loses, less the strength that you lose, with `life`
+    more for either one's death.
     """
     _check_enabled(table.rules)
     return Answering(own, challenger, life)

@@ -75,7 +75,8 @@ class Charging(Deed[Charge]):
     kind = Charge
 
     def _chargers(self) -> list[Base]:
-        return [base for base in self.position.bases_of(self.side) if not base.moved]
+        declared = {moment.piece for moment in _declared(self.position)}
+        return [b for b in self.position.bases_of(self.side) if not (b.moved or b.id in declared)]
 
     def proposals(self) -> Iterator[Charge]:
         enemies = self.position.bases_of(1 - self.side)
@@ -83,8 +84,22 @@ class Charging(Deed[Charge]):
             if self.rules.orders[base.orders].charges:
                 yield from (Charge(base.id, enemy.id) for enemy in ground.nearest(base, enemies, 3))
 
+    def worth_asking(self) -> bool:
+        """An enemy is in reach. The player may find a line to it that is not proposed."""
+        position, rules = self.position, self.rules
+        enemies = position.bases_of(1 - self.side)
+        return any(
+            any(
+                ground.within(
+                    b.place, ground.distance_allowed(rules, position, b, "charge"), enemies
+                )
+            )
+            for b in self._chargers()
+            if not _unable(rules, position, b)
+        )
+
     def _check_charger(self, base: Base) -> None:
-        if base.moved or any(moment.piece == base.id for moment in _declared(self.position)):
+        if base.id not in (free.id for free in self._chargers()):
             raise Illegal(f"{base} has already moved or declared a charge this turn", RULE)
 
     def check(self, action: Charge) -> Moment:

@@ -36,12 +36,11 @@ class Ordering(Deed[Order]):
 
     def proposals(self) -> Iterator[Order]:
         """Each base is offered to the nearest officer who has points."""
-        able = [
-            officer for officer in self.position.officers_of(self.side) if officer.command_points
-        ]
+        officers = [o for o in self.position.officers_of(self.side) if o.rank in COMMANDERS]
         for base in self.position.bases_of(self.side):
-            for officer in nearest(base, able, 1):
-                yield from (Order(officer.id, base.id, orders) for orders in self.rules.orders)
+            for name, orders in self.rules.orders.items():
+                able = (officer for officer in officers if officer.command_points >= orders.cost)
+                yield from (Order(officer.id, base.id, name) for officer in nearest(base, able, 1))
 
     def check(self, action: Order) -> tuple[Officer, Base]:
         officer = self.position.officer(action.officer, self.side)

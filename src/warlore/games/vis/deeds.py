@@ -43,6 +43,10 @@ class Deed(ABC, Generic[A]):
     def possible(self) -> bool:
         return any(map(self.allows, self.proposals()))
 
+    def worth_asking(self) -> bool:
+        """Whether a step should stop for this deed."""
+        return self.possible()
+
 
 def _not_now(action: Action, kinds: Iterable[type[Action]]) -> Illegal:
     names = ", ".join(dict.fromkeys(str(kind.__struct_config__.tag) for kind in kinds))

@@ -59,7 +59,8 @@ def offer_dismounting(table: Table, position: Position, moment: Moment) -> Posit
     deed = DeployingOnFoot(table, position, moment)
     if not deed.possible():
         return position
-    return decide(f"Does {position.base(moment.piece)} deploy on foot?", [deed]) or position
+    prompt = f"{position.base(moment.piece)} may deploy on foot, never to remount."
+    return decide(prompt, [deed]) or position
 
 
 class Dismounting(Deed[Dismount]):

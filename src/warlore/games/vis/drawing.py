@@ -114,9 +114,8 @@ def _piece(rules: Rules, position: Position, piece: Piece, viewer: int, picked: 
             [piece.codes, f"strength {piece.strength}", *_state(rules, position, piece)]
         )
         about = f"{piece}: {state}; orders to {piece.orders}"
-        marks = " ".join(
-            [f"{piece.weight} {piece.strength}", *(w[0].upper() for w in condition(piece))]
-        )
+        marks = "".join(word[0].upper() for word in condition(piece))
+        label += f" {piece.weight}" * (piece.place.width > piece.place.depth)
     elif isinstance(piece, Officer):
         about = f"{piece}: {piece.rank}, strength {piece.strength}"
     else:

@@ -37,9 +37,11 @@ def within(place: Rectangle, reach: float, pieces: Iterable[T]) -> Iterator[T]:
 def beside_path(place: Rectangle, to: Rectangle, reach: float, pieces: Iterable[T]) -> Iterator[T]:
     """A quick sieve, which keeps all that a move straight ahead could bring this near."""
     length, around = dist(place.centre, to.centre), reach + _radius(place) + TOUCH
+    x, y, ux, uy, *_ = place.box
     for piece in pieces:
-        (ahead, right), margin = place.local(piece.place.centre), around + _radius(piece.place)
-        if abs(right) <= margin and -margin <= ahead <= length + margin:
+        other = piece.place
+        dx, dy, margin = other.x - x, other.y - y, around + hypot(other.width, other.depth) / 2
+        if abs(dy * ux - dx * uy) <= margin and -margin <= dx * ux + dy * uy <= length + margin:
             yield piece
 
 

@@ -12,7 +12,7 @@ from warlore.engine.branches import chances
 from warlore.engine.fields import About
 from warlore.engine.files import File
 from warlore.engine.game import Play, Progress, quietly
-from warlore.engine.odds import odds
+from warlore.engine.odds import Oddsmaker
 from warlore.engine.referee import choice_at
 from warlore.engine.report import Grid, Report, Text
 from warlore.engine.rulebook import Rules
@@ -32,7 +32,7 @@ from warlore.games.vis.actions import (
     Result,
     Shoot,
 )
-from warlore.games.vis.challenges import Answering, SingleCombat
+from warlore.games.vis.challenges import LIFE, Answering, SingleCombat
 from warlore.games.vis.position import Officer, Piece, Rectangle
 from warlore.games.vis.scale import Unit
 from warlore.games.vis.scenario import read_scenario, shipped
@@ -50,7 +50,8 @@ class Setup(Struct, frozen=True):
 
 def _combat_odds(rules: Rules, officer: Officer, enemy: Officer) -> dict[str, Fraction]:
     told: dict[str, Fraction] = defaultdict(Fraction)
-    for end, chance in odds(SingleCombat(officer.strength, enemy.strength), rules).outcomes.items():
+    odds = Oddsmaker(rules).odds(SingleCombat(officer.strength, enemy.strength))
+    for end, chance in odds.outcomes.items():
         winner = {"a": f"{officer} wins", "b": f"{enemy} wins", "none": "nobody wins"}[end.winner]
         dead = [f"{one} falls" for one, left in ((officer, end.a), (enemy, end.b)) if not left]
         told["; ".join([winner, *dead])] += chance
@@ -127,9 +128,10 @@ class Vis(Play[Battle]):
             why = "There is advice only on answering a challenge: the rest turns on the book."
             return Report("No advice", [Text(why)])
         own, theirs = state.officer(moment.other), state.officer(moment.piece)
-        options = Solver(rules).options(Answering(own.strength, theirs.strength, life=0))
+        options = Solver(rules).options(Answering(own.strength, theirs.strength, LIFE))
         rows = [(str(action), f"{float(value):+.2f}") for action, value in options]
-        grid = Grid(("Answer", "Strength that he loses, less your own loss"), rows)
+        worth = f"His loss of strength less yours, with a death counted as {LIFE} more"
+        grid = Grid(("Answer", "Worth"), rows, worth)
         best = str(options[0][0])
         return Report(f"{own} should {best}", [grid], {"best": best}, rules.assumptions())
 

@@ -1,6 +1,7 @@
 """Shooting: the range band and the modifiers. The casualties come from the book."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated, Literal
 
 from warlore.board.tabletop import turn_between
@@ -81,7 +82,12 @@ class Shooting(Deed[Shoot]):
         enemies = self.position.bases_of(1 - self.side)
         for base in self.position.bases_of(self.side):
             if not base.shot and base.missiles(self.rules):
-                yield from (Shoot(base.id, enemy.id) for enemy in nearest(base, enemies, 3))
+                faced = (e for e in nearest(base, enemies, len(enemies)) if self._faces(base, e))
+                yield from (Shoot(base.id, enemy.id) for enemy in islice(faced, 3))
+
+    def _faces(self, base: Base, target: Base) -> bool:
+        off = turn_between(base.place.facing, towards(base, target.place.centre))
+        return bool(abs(off) <= self.rules.shooting.arc + CONTACT)
 
     def check(self, action: Shoot) -> tuple[Base, Base]:
         position = self.position
@@ -92,8 +98,7 @@ class Shooting(Deed[Shoot]):
         check_shot(self.table, position, base, target)
         if base.morale == "routed" or engaged_with(position, base):
             raise Illegal(f"{base} is routed or in melee", RULE)
-        off = turn_between(base.place.facing, towards(base, target.place.centre))
-        if abs(off) > self.rules.shooting.arc + CONTACT:
+        if not self._faces(base, target):
             raise Illegal(f"{base} is not facing {target}", RULE)
         return base, target
 

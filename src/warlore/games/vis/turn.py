@@ -60,12 +60,12 @@ def menu(table: Table, position: Position, moment: Moment) -> Position:
     """It is passed over when there is nothing to do in it, but every turn stops at movement."""
     step, again = MENUS[moment.name], position.then(moment)
     deeds = [deed(table, again, moment) for deed in step.deeds]
-    if moment.name != "movement" and not any(deed.possible() for deed in deeds):
+    if moment.name != "movement" and not any(deed.worth_asking() for deed in deeds):
         return position
     if step.magic:
         deeds.append(magic.Casting(table, again, replace(moment, how=step.magic)))
-    prompt = f"{position.armies[moment.side].name}: {step.prompt}."
-    return decide(prompt, [*deeds, *umpire.corrections(table, again, moment)]) or position
+    deeds += umpire.corrections(table, again, moment)
+    return decide(f"{step.prompt}.", deeds) or position
 
 
 def begin_turn(table: Table, position: Position, moment: Moment) -> Position:
