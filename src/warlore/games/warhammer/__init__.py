@@ -1,16 +1,29 @@
 """Warhammer Fantasy's magic phase, under Avian's Winds of Magic and under the book rules."""
 
 from warlore.engine.game import Game
-from warlore.games.warhammer.rows import Band
+from warlore.games.warhammer.rows import Band, ExtraKind, LoreSpell, Miscast, check
 
 GAME = Game(
     name="warhammer",
     title="Warhammer: the Winds of Magic",
     credit="The Winds of Magic, a house rule by Avian for 7th edition Warhammer Fantasy.",
     package=__name__,
-    rows={"winds.bands": Band},
+    rulebooks=("rulebook.toml", "miscasts.toml", "extras.toml", "lores.toml", "roster.toml"),
+    rows={
+        "winds.bands": Band,
+        "miscast.sixth": Miscast,
+        "miscast.seventh": Miscast,
+        "miscast.eighth": Miscast,
+        "extras": ExtraKind,
+        "spells": LoreSpell,
+        "sixth.spells": LoreSpell,
+    },
+    check=check,
+    commands={"army": "roster:army", "duel": "duel:duel"},
+    played_by="play:MagicPhases",
     questions={
         "How many dice do the winds give at 2,500 points?": "warhammer.winds points=2500",
         "Will three dice get an 8+ spell past two?": "warhammer.spell dice=3 needs=8 dispel=2",
+        "How often do four dice miscast?": "warhammer.miscast dice=4",
     },
 )

@@ -1,15 +1,21 @@
 """Casting a spell, and dispelling it."""
 
+from functools import cache
+from math import inf
 from typing import Annotated, Any, Literal
 
 from warlore.dice import Roll, parse
 from warlore.engine.fields import About
 from warlore.engine.procedure import procedure
 from warlore.engine.table import Outcome, State, Table
+from warlore.errors import Illegal
+from warlore.games.warhammer.armies import Army, Source, kinds
+from warlore.games.warhammer.editions import Edition
 
 Result = Literal["miscast", "failed", "cast", "irresistible"]
 PowerDice = Annotated[int, About("power dice thrown", 1, 30, usual=range(1, 6), cost=True)]
 CastingValue = Annotated[int, About("the spell's casting value", 1, 100, usual=range(3, 14))]
+Level = Annotated[int, About("the wizard's level; 0 leaves it out of account", 0, 4)]
 
 
 class Cast(Outcome, frozen=True):
@@ -20,36 +26,100 @@ class Spell(Outcome, frozen=True):
     works: Annotated[bool, About("cast, and not dispelled", good=True)]
 
 
+class Dispel(Outcome, frozen=True):
+    dispelled: Annotated[bool, About(good=True)]
+
+
+@cache
 def _magic_dice(dice: int, ones: int, sixes: int) -> Roll[Any]:
-    """The total, whether there are so many 1s, and whether so many 6s."""
+    """The total, whether there are so many 1s, and whether so many 6s. None counts for 0."""
+    ones, sixes = ones or dice + 1, sixes or dice + 1
     return parse(f"w = {dice}d6; w, count(w, 1) >= {ones}, count(w, 6) >= {sixes}")
 
 
-def attempt(table: Table, dice: int, needs: int) -> tuple[Result, int]:
+def most_dice(edition: Edition, level: int, stone: bool = False) -> int:
+    """The most dice that may be taken from the pools for one cast. Level 0 is an item's."""
+    most: int = edition["casting.max_dice"] - (edition["casting.stone_dice"] if stone else 0)
+    return min(most, edition.formula("casting.level_limit", level=level)) if level else most
+
+
+def needs_dice(edition: Edition, source: Source) -> bool:
+    return source.wizard is not None or (not source.power and edition["casting.bound_use_dice"])
+
+
+def attempt(
+    table: Table, edition: Edition, dice: int, needs: int, bonus: int = 0, stone: bool = False
+) -> tuple[Result, int]:
     """One casting roll: its result and its total."""
-    rules = table.rules.casting
-    roll = _magic_dice(dice, rules.miscast_ones, rules.irresistible_sixes)
-    total, ones, sixes = table.roll(roll, "casting")
-    enough = total >= max(needs, rules.minimum)
+    may_be_irresistible = not stone or edition["casting.stone_irresistible"]
+    roll = _magic_dice(
+        dice + (edition["casting.stone_dice"] if stone else 0),
+        edition["casting.miscast_ones"],
+        edition["casting.irresistible_sixes"] * may_be_irresistible,
+    )
+    rolled, ones, sixes = table.roll(roll, "casting")
+    total = rolled + bonus
+    enough = total >= needs and rolled >= edition["casting.minimum"]
     if ones:
-        table.log("A miscast: the spell fails.", "7th edition, Miscast")
+        table.log("A miscast: the spell fails.", edition.cite("Miscast"))
         return "miscast", total
-    if sixes and (enough or rules.irresistible_below_value):
-        table.log("Irresistible force: it cannot be dispelled.", "7th edition, Irresistible force")
+    if sixes and (enough or edition["casting.irresistible_below_value"]):
+        table.log("Irresistible force: it cannot be dispelled.", edition.cite("Irresistible force"))
         return "irresistible", total
     told = "the spell is cast" if enough else "the spell fails"
-    table.log(f"{total} against {needs}+: {told}.", "7th edition, Casting spells")
+    if total >= needs and not enough:
+        told = f"the dice alone must make {edition['casting.minimum']}, so the spell fails"
+    table.log(f"{total} against {needs}+: {told}.", edition.cite("Casting spells"))
     return "cast" if enough else "failed", total
 
 
-def dispels(table: Table, dice: int, against: int) -> bool:
-    rules = table.rules.dispelling
-    roll = _magic_dice(dice, rules.fail_ones, rules.succeed_sixes)
+def casting_bonus(edition: Edition, army: Army, foe: Army, source: Source) -> int:
+    if source.wizard is None:
+        return 0
+    level: int = army.wizards[source.wizard].level * edition["casting.adds_level"]
+    return level + army.casting_bonus + sum(row.enemy_casting for row in kinds(edition.rules, foe))
+
+
+def invoke(
+    table: Table, edition: Edition, source: Source, dice: int, bonus: int, stone: bool
+) -> tuple[Result, int]:
+    """Try a spell of any kind. Bound spells and incantations cannot fail unless they need dice."""
+    if needs_dice(edition, source):
+        return attempt(table, edition, dice, source.spell.cast, bonus, stone)
+    level = table.roll(source.power, "its power") if source.power else source.spell.cast
+    rule = "Tomb Kings, Incantations" if source.power else edition.cite("Bound spells")
+    table.log(f"It is cast at power level {level}.", rule)
+    return "cast", level
+
+
+def dispel_bonus(edition: Edition, army: Army) -> int:
+    dwarfs: int = edition["dispelling.dwarfs"] if army.book == "dwarfs" else 0
+    return dwarfs + army.dispel_bonus + sum(row.dispel_bonus for row in kinds(edition.rules, army))
+
+
+def dispel_roll(table: Table, edition: Edition, dice: int) -> float:
+    """What the dice count as: their total, or more or less than any."""
+    roll = _magic_dice(dice, edition["dispelling.fail_ones"], edition["dispelling.succeed_sixes"])
     total, ones, sixes = table.roll(roll, "dispelling")
-    dispelled = not ones and (sixes or total >= against)
-    told = "dispelled" if dispelled else "the spell goes through"
-    table.log(f"{total} against {against}: {told}.", "7th edition, Dispelling")
-    return bool(dispelled)
+    return -inf if ones or total < edition["dispelling.minimum"] else inf if sixes else total
+
+
+def dispels(table: Table, edition: Edition, dice: int, against: int, bonus: int = 0) -> bool:
+    total = dispel_roll(table, edition, dice) + bonus
+    dispelled = total >= against
+    counted = {inf: "The 6s cannot fail", -inf: "Such dice always fail"}.get(total)
+    told = "dispelled" if dispelled else "not dispelled"
+    table.log(f"{counted or f'{total} against {against}'}: {told}.", edition.cite("Dispelling"))
+    return dispelled
+
+
+def lone_attempt(table: Table, dice: int, needs: int, level: int) -> tuple[Result, int]:
+    """An attempt outside any battle."""
+    edition = Edition.of(table.rules)
+    if dice > (most := most_dice(edition, level)):
+        who = f"a level {level} wizard" if level else "a wizard"
+        raise Illegal(f"{who} casts with at most {most} dice", edition.cite("Casting spells"))
+    return attempt(table, edition, dice, needs, level * edition["casting.adds_level"])
 
 
 class Dispelling(State, frozen=True):
@@ -57,13 +127,13 @@ class Dispelling(State, frozen=True):
     dice: int
 
     def step(self, table: Table) -> Spell:
-        return Spell(works=not dispels(table, self.dice, self.total))
+        return Spell(works=not dispels(table, Edition.of(table.rules), self.dice, self.total))
 
 
 @procedure
-def cast(table: Table, dice: PowerDice, needs: CastingValue) -> Cast:
+def cast(table: Table, dice: PowerDice, needs: CastingValue, level: Level = 0) -> Cast:
     """One attempt to cast a spell."""
-    return Cast(attempt(table, dice, needs)[0])
+    return Cast(lone_attempt(table, dice, needs, level)[0])
 
 
 @procedure
@@ -72,9 +142,21 @@ def spell(
     dice: PowerDice,
     needs: CastingValue,
     dispel: Annotated[int, About("dispel dice thrown at it", 0, 30, usual=range(5))],
+    level: Level = 0,
 ) -> Spell | Dispelling:
     """Whether a spell is cast and survives an attempt to dispel it."""
-    result, total = attempt(table, dice, needs)
+    result, total = lone_attempt(table, dice, needs, level)
     if result == "cast" and dispel:
         return Dispelling(total, dispel)
     return Spell(works=result in ("cast", "irresistible"))
+
+
+@procedure
+def dispel(
+    table: Table,
+    dice: Annotated[int, About("dispel dice thrown", 1, 30, usual=range(1, 6), cost=True)],
+    total: Annotated[int, About("the casting total or power level", 1, 200, usual=range(3, 19, 2))],
+    bonus: Annotated[int, About("added to the roll", -10, 20)] = 0,
+) -> Dispel:
+    """One attempt to dispel a spell that has been cast."""
+    return Dispel(dispels(table, Edition.of(table.rules), dice, total, bonus))

@@ -1,0 +1,171 @@
+"""What the players do, and what they tell the referee has happened on the table."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from warlore.engine.fields import About
+from warlore.engine.table import Action
+
+Dice = Annotated[int, About("how many dice", 0, 100)]
+WizardName = Annotated[str, About("the wizard's name")]
+SpellName = Annotated[str, About("the spell's name")]
+ArmyName = Annotated[str, About("the army's name, or 1 or 2")]
+
+
+def dice_text(dice: int) -> str:
+    return "1 die" if dice == 1 else f"{dice} dice"
+
+
+class _OfWizard(Action, frozen=True):
+    wizard: WizardName
+
+    def pieces(self) -> Sequence[str]:
+        return (self.wizard,)
+
+
+class RollWinds(Action, frozen=True):
+    def __str__(self) -> str:
+        return "Begin the magic phase"
+
+
+class Cast(Action, frozen=True):
+    caster: Annotated[str, About("the wizard, priest or item")]
+    spell: SpellName
+    dice: Dice = 0
+    stone: Annotated[bool, About("use a power stone as well")] = False
+    resistance: Annotated[int | None, About("the target's magic resistance", 0, 3)] = None
+
+    def pieces(self) -> Sequence[str]:
+        return (self.caster,)
+
+    def __str__(self) -> str:
+        means = [dice_text(self.dice)] * bool(self.dice) + ["a power stone"] * self.stone
+        what = self.spell if self.caster == self.spell else f"{self.caster}: {self.spell}"
+        return f"{what} with {' and '.join(means)}" if means else what
+
+
+class EndPhase(Action, frozen=True):
+    def __str__(self) -> str:
+        return "Stop casting"
+
+
+class LetThrough(Action, frozen=True):
+    def __str__(self) -> str:
+        return "Let it through"
+
+
+class Scroll(Action, frozen=True):
+    def __str__(self) -> str:
+        return "Read a scroll"
+
+
+class Dispel(Action, frozen=True):
+    dice: Annotated[int, About("dice thrown, with any from magic resistance", 1, 100)]
+    wizard: Annotated[str, About("who adds his level, in 8th edition")] = ""
+
+    def __str__(self) -> str:
+        return f"Dispel with {dice_text(self.dice)}" + (f", by {self.wizard}" * bool(self.wizard))
+
+
+class DispelInPlay(Action, frozen=True):
+    caster: WizardName
+    spell: SpellName
+    dice: Annotated[int, About("dice thrown", 1, 100)]
+    wizard: Annotated[str, About("who adds his level, in 8th edition")] = ""
+
+    def __str__(self) -> str:
+        by = f", by {self.wizard}" * bool(self.wizard)
+        return f"Dispel {self.caster}'s {self.spell} with {dice_text(self.dice)}{by}"
+
+
+class Drop(_OfWizard, frozen=True):
+    spell: SpellName
+
+    def __str__(self) -> str:
+        return f"{self.wizard} lets {self.spell} end"
+
+
+class Sacrament(_OfWizard, frozen=True):
+    def __str__(self) -> str:
+        return f"{self.wizard} doubles her dice, and casts nothing"
+
+
+class Pass(Action, frozen=True):
+    def __str__(self) -> str:
+        return "Pass"
+
+
+class Unused(Action, frozen=True):
+    dice: Dice
+
+    def __str__(self) -> str:
+        return f"{dice_text(self.dice)} left"
+
+
+class Lore(Action, frozen=True):
+    lore: Annotated[str, About("the lore's name")]
+
+    def __str__(self) -> str:
+        return f"Roll on the lore of {self.lore}"
+
+
+class Learn(Action, frozen=True):
+    spell: SpellName
+
+    def __str__(self) -> str:
+        return f"Learn {self.spell}"
+
+
+class Trade(Action, frozen=True):
+    spell: SpellName
+
+    def __str__(self) -> str:
+        return f"Trade away {self.spell}"
+
+
+class Slay(_OfWizard, frozen=True):
+    def __str__(self) -> str:
+        return f"{self.wizard} is slain"
+
+
+class Flee(_OfWizard, frozen=True):
+    def __str__(self) -> str:
+        return f"{self.wizard} flees, or leaves the table"
+
+
+class Rally(_OfWizard, frozen=True):
+    def __str__(self) -> str:
+        return f"{self.wizard} rallies, or returns"
+
+
+class Gain(Action, frozen=True):
+    army: ArmyName
+    what: Annotated[str, About("an extra, such as orcs-in-combat", rows="extras")]
+
+    def __str__(self) -> str:
+        return f"{self.army} gains {self.what}"
+
+
+class Lose(Action, frozen=True):
+    army: ArmyName
+    what: Annotated[str, About("an extra, a bound spell, or scroll")]
+
+    def __str__(self) -> str:
+        return f"{self.army} loses {self.what}"
+
+
+class Adjust(Action, frozen=True):
+    army: ArmyName
+    dice: Annotated[int, About("dice added to its pool, or taken from it", -20, 20)]
+
+    def __str__(self) -> str:
+        return f"{self.army}: {self.dice:+} dice"
+
+
+Event = Slay | Flee | Rally | Gain | Lose | Adjust | Drop
+"""What may be told to the referee whenever no spell is in the air."""
+
+ACTIONS = (
+    RollWinds, Cast, EndPhase, LetThrough, Scroll, Dispel, DispelInPlay, Drop, Sacrament, Pass,
+    Unused, Lore, Learn, Trade, Slay, Flee, Rally, Gain, Lose, Adjust,
+)  # fmt: skip
