@@ -1,6 +1,6 @@
 """Draws a hex map. Each hex carries its terrain's letter, so colour alone tells nothing."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from math import cos, dist, pi, sin, sqrt
 
 from warlore.board import svg
@@ -33,12 +33,19 @@ def outline(board: HexMap, hex: Hex, inset: float = 0, **style: object) -> str:
     return polygon(centre(board, hex), RADIUS - inset, 6, 0, **{"fill": "none", **style})
 
 
-def bounds(board: HexMap, hexes: list[Hex] | None = None) -> tuple[float, float, float, float]:
-    """Left, top, width and height of these hexes, or of the whole map."""
-    xs, ys = zip(*(centre(board, hex) for hex in hexes or board.terrain), strict=True)
+def bounds(board: HexMap, hexes: list[Hex]) -> tuple[float, float, float, float]:
+    """Left, top, width and height of these hexes."""
+    xs, ys = zip(*(centre(board, hex) for hex in hexes), strict=True)
     margin = RADIUS + 4
     left, top = min(xs) - margin, min(ys) - margin
     return left, top, max(xs) + margin - left, max(ys) + margin - top
+
+
+def spanned(board: HexMap, hexes: list[Hex]) -> list[Hex]:
+    """Every hex in the rectangle that holds these."""
+    columns, rows = {hex[:2] for hex in hexes}, {hex[2:] for hex in hexes}
+    left, right, top, bottom = min(columns), max(columns), min(rows), max(rows)
+    return [hex for hex in board.terrain if left <= hex[:2] <= right and top <= hex[2:] <= bottom]
 
 
 def haloed(words: object, x: float, y: float, size: float, **style: object) -> str:
@@ -47,21 +54,28 @@ def haloed(words: object, x: float, y: float, size: float, **style: object) -> s
     return svg.text(words, x, y, size, **halo, paint_order="stroke", **style)
 
 
-def ground(board: HexMap, letters: Mapping[Hex, str], fills: Mapping[Hex, str]) -> Iterator[str]:
-    """These hexes, each with its number, letter and fill; then their cities and mountains."""
-    for hex, letter in letters.items():
-        x, y = centre(board, hex)
+def ground(
+    board: HexMap, letters: Mapping[Hex, str], fills: Mapping[Hex, str], busy: Container[Hex] = ()
+) -> Iterator[str]:
+    """These hexes, with their cities and mountains. In a busy one the letter stands aside."""
+    for hex in letters:
         yield outline(board, hex, fill=fills[hex], stroke=svg.FAINT)
-        yield svg.text(hex, x, y - 19, 10, fill_opacity=0.75)
-        yield svg.text(letter, x - 21, y, 13, font_weight="bold", fill_opacity=0.75)
-    for hex, name in board.cities:
-        if hex in letters:
-            yield outline(board, hex, 2, stroke=svg.INK, stroke_width=2.5)
-            x, y = centre(board, hex)
-            yield haloed(name[:14], x, y + 21, 12, font_style="italic")
+    cities = [(hex, name) for hex, name in board.cities if hex in letters]
+    for hex, _ in cities:
+        yield outline(board, hex, 0.5, stroke=svg.INK, stroke_width=2.5)
     for a, b in board.mountains:
         if a in letters and b in letters:
             yield _peaks(centre(board, a), centre(board, b))
+    for hex, letter in letters.items():
+        x, y = centre(board, hex)
+        yield svg.text(hex, x, y - 18, 11, fill_opacity=0.8)
+        if hex in busy:
+            yield haloed(letter, x - 22, y, 12, font_weight="bold")
+        else:
+            yield svg.text(letter, x, y, 18, font_weight="bold", fill_opacity=0.6)
+    for hex, name in cities:
+        x, y = centre(board, hex)
+        yield haloed(name[:14], x, y + 23, 12, font_style="italic")
 
 
 def _peaks(a: Point, b: Point) -> str:

@@ -63,6 +63,8 @@ def clogs_on(world: World, unit: Unit, hex: Hex, passing: bool) -> set[str]:
 
 
 class Clog(Magic, frozen=True):
+    """Cast Clogged Feet and Clipped Wings (2.00)."""
+
     target: HexNumber
     units: Annotated[tuple[str, ...], About("only these units there, if not all")] = ()
 
@@ -103,11 +105,13 @@ class Clog(Magic, frozen=True):
         table.log(
             f"{sorcerer.name} pays {cost} to lay a {colour} clog on {names(units)}: "
             f"{extra} more to leave {hex}.",
-            "2.11, 2.13, 2.21",
+            "2.11, 2.12, 2.13, 2.14, 2.21",
         )
 
 
 class Dissolve(Magic, frozen=True):
+    """Dissolve a clog in the sorcerer's hex (2.31)."""
+
     colour: Annotated[Colour, About("of the clog in his hex")]
 
     def __str__(self) -> str:

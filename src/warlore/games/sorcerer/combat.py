@@ -22,9 +22,6 @@ class Result(Outcome, frozen=True):
     steps: Annotated[int, About("steps that the defenders lose", good=True)] = 0
     pinned: Annotated[bool, About("pinned, with no step lost")] = False
 
-    def __bool__(self) -> bool:
-        return self.pinned or self.steps > 0
-
     def __str__(self) -> str:
         if self.steps:
             return f"{counted(self.steps, 'step')} lost"
@@ -50,9 +47,12 @@ class Attack(NamedTuple):
     def results(self, rules: Rules) -> tuple[Result, ...]:
         return column(rules, self.line, self.strength - self.defence)
 
+    def could_harm(self, rules: Rules) -> bool:
+        return any(result.steps or result.pinned for result in self.results(rules))
+
     def roll(self, table: Table, who: str, rule: str) -> Result:
         results = self.results(table.rules)
-        result = results[table.roll(D6, who) - 1] if any(results) else results[0]
+        result = results[table.roll(D6, who) - 1] if self.could_harm(table.rules) else results[0]
         if table.telling:
             odds = f"{self.strength} against {self.defence} on the {self.line} line"
             table.log(f"{who[0].upper()}{who[1:]}, {odds}: {result}.", rule)

@@ -31,6 +31,8 @@ def bring(world: World, kind: Kind, hex: Hex, colour: Ground) -> Unit:
 
 
 class Conjure(Magic, frozen=True):
+    """Conjure a unit in the sorcerer's hex."""
+
     kind: Annotated[str, About("what to conjure", rows="units")]
     colour: OwnColour
 
@@ -72,6 +74,8 @@ def _tended(world: World, name: str, patient: str, cost: int) -> tuple[Unit, Uni
 
 
 class Restore(Magic, frozen=True):
+    """Bring a depleted unit in his hex back to full strength."""
+
     unit: UnitName
 
     def __str__(self) -> str:
@@ -91,6 +95,8 @@ class Restore(Magic, frozen=True):
 
 
 class Unpin(Magic, frozen=True):
+    """Free a pinned unit in his hex."""
+
     unit: UnitName
 
     def __str__(self) -> str:
@@ -110,6 +116,8 @@ class Unpin(Magic, frozen=True):
 
 
 class Convert(Magic, frozen=True):
+    """Turn the white hex that he stands on to a colour."""
+
     colour: OwnColour
 
     def __str__(self) -> str:
@@ -130,6 +138,8 @@ class Convert(Magic, frozen=True):
 
 
 class Teleport(Magic, frozen=True):
+    """Leap between two hexes of one of his colours."""
+
     to: HexNumber
 
     def __str__(self) -> str:

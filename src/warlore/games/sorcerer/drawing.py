@@ -7,8 +7,10 @@ from math import cos, sin, sqrt
 from warlore.board import hex_drawing, svg
 from warlore.board.hex import Hex
 from warlore.board.hex_drawing import Point, centre, haloed, outline, polygon
+from warlore.engine.report import percent
 from warlore.games.sorcerer.colours import LETTERS, Colour
 from warlore.games.sorcerer.movement import Party, can_move
+from warlore.games.sorcerer.orders import occupied
 from warlore.games.sorcerer.position import Unit
 from warlore.games.sorcerer.shields import layers_on
 from warlore.games.sorcerer.victory import score
@@ -24,13 +26,19 @@ FILLS = {
     "white": "#ffffff",
     "grey": "#a3a3a3",
 }
-KEY = (
-    "B blue · G green · Y yellow · O orange · R red · P purple · W white · X grey",
+TERRAIN_KEY = "B blue · G green · Y yellow · O orange · R red · P purple · W white · X grey"
+PLAY_KEY = (
     "Heavy rim: city · zigzag: mountains · spiral: vortex · #: clog · rings: shield",
     "On a counter: its colours · dashed rim: depleted · !: pinned · +2: more below",
+    "In the tray: each unit's hex and points left · in a ring: the cost to move there",
 )
+ODDS_KEY = (
+    "Figures: the chance in 100 of being entered · heavy ring: a stack at risk",
+    "Spiral: where it starts · zigzag: mountains, which stop it · grey destroys it",
+)
+HOTTEST = (222, 120, 30)
 COUNTER = 15
-TRAY = 56
+TRAY = 64
 NARROWEST = 520
 _SHAPES = (
     (24, 0, 1.05),
@@ -90,28 +98,28 @@ def _stacks(world: World, hex: Hex, pick: bool) -> Iterator[str]:
     (x, y), stacks = centre(world.map, hex), world.stacks(hex)
     size = COUNTER / sqrt(len(stacks)) * (1.1 if len(stacks) > 1 else 1)
     for place, stack in enumerate(stacks.values()):
-        shift = (place - (len(stacks) - 1) / 2) * 50 / len(stacks)
-        at, top = (x + shift, y + 1), _top(world, stack)
+        shift = (place - (len(stacks) - 1) / 2) / len(stacks)
+        at, top = (x + 2 - 28 * shift, y + 2 + 44 * shift), _top(world, stack)
         parts = [_ring(at, size + 5 + 3 * layer) for layer in range(min(3, layers_on(stack)))]
         parts += _counter(top, at, size)
         if len(stack) > 1:
             more = f"+{len(stack) - 1}" + "F" * world.has(
                 [u for u in stack if u != top], "fortress"
             )
-            parts.append(haloed(more, at[0] + size + 4, y - size + 2, 12, font_weight="bold"))
+            parts.append(haloed(more, at[0] + size + 4, at[1] - size + 3, 12, font_weight="bold"))
         yield _pickable(world, top, ", ".join(map(world.label, stack)), parts, pick)
 
 
-def _board(world: World, hexes: Collection[Hex]) -> Iterator[str]:
-    grounds = {hex: world.ground(hex) for hex in hexes}
-    letters = {hex: LETTERS[ground] for hex, ground in grounds.items()}
-    yield from hex_drawing.ground(world.map, letters, {h: FILLS[g] for h, g in grounds.items()})
+def _board(world: World, fills: Mapping[Hex, str], busy: Collection[Hex] = ()) -> Iterator[str]:
+    letters = {hex: LETTERS[world.ground(hex)] for hex in fills}
+    return hex_drawing.ground(world.map, letters, fills, {*busy, *occupied(world)})
 
 
 def _pieces(world: World, hexes: Collection[Hex], pick: bool) -> Iterator[str]:
     for hex, side in world.cities.items():
         if hex in hexes and hex not in world.hexes:
-            yield _shape(side, centre(world.map, hex), 6)
+            x, y = centre(world.map, hex)
+            yield _shape(side, (x - 17, y), 5)
     for hex in world.hexes:
         if hex in hexes:
             yield from _stacks(world, hex, pick)
@@ -131,77 +139,87 @@ def _pieces(world: World, hexes: Collection[Hex], pick: bool) -> Iterator[str]:
 
 def _reach(world: World, units: Stack) -> Iterator[str]:
     """Where the picked units can go, and at what cost."""
-    for unit in units:
-        yield outline(world.map, unit.hex, 1, stroke=svg.HIGHLIGHT, stroke_width=6)
     if len({unit.hex for unit in units}) == 1 and all(can_move(world, unit) for unit in units):
         for hex, cost in Party(world, units).reach().items():
             x, y = centre(world.map, hex)
-            yield _ring((x + 17, y), 8.5, fill="white", stroke=svg.HIGHLIGHT, stroke_width=2)
-            yield svg.text(cost, x + 17, y, 11, font_weight="bold")
+            yield _ring((x, y + 16), 9, fill="white", stroke=svg.HIGHLIGHT, stroke_width=2)
+            yield svg.text(cost, x, y + 16, 12, font_weight="bold", pointer_events="none")
+
+
+def _tray(world: World, picked: Stack) -> tuple[list[str], float]:
+    """The army to move, as counters big enough for a finger, and the height that they take."""
+    parts, height = [], 0.0
+    for place, unit in enumerate(world.army(world.side)):
+        row, column = divmod(place, NARROWEST // TRAY)
+        x, y = TRAY * (column + 0.55), TRAY * 1.15 * row + 28
+        counter = [_ring((x, y), 27, stroke=svg.HIGHLIGHT, stroke_width=5)] * (unit in picked)
+        counter += _counter(unit, (x, y), 19)
+        counter.append(svg.text(f"{unit.hex}·{world.points(unit)}", x, y + 35, 12))
+        parts.append(_pickable(world, unit, world.label(unit), counter, pick=True))
+        height = y + 46
+    return parts, height
+
+
+def _key(sides: Sequence[str], lines: Sequence[str], y: float) -> tuple[list[str], float]:
+    parts = []
+    for side, words in enumerate(sides):
+        parts.append(_shape(side, (20, y + 11), 8))
+        parts.append(svg.text(words, 38, y + 11, 15, text_anchor="start"))
+        y += 23
+    for line in (TERRAIN_KEY, *lines):
+        parts.append(svg.text(line, 10, y + 10, 12.5, text_anchor="start"))
+        y += 18
+    return parts, y + 6
 
 
 def _framed(
-    world: World, label: str, hexes: Collection[Hex], parts: list[str], tray: Stack, picked: Stack
+    world: World, label: str, hexes: list[Hex], parts: list[str], foot: list[str], depth: float
 ) -> str:
-    """Under the map go a tray of counters big enough for a finger, the sides, and the key."""
-    left, top, width, height = hex_drawing.bounds(world.map, list(hexes))
+    """What goes at the foot is scaled to the map's width, so it reads the same under any map."""
+    left, top, width, height = hex_drawing.bounds(world.map, hexes)
     left, width = left - max(0, NARROWEST - width) / 2, max(width, NARROWEST)
-    scale, below = width / NARROWEST, []
-    across, y = NARROWEST // TRAY, 0
-    for place, unit in enumerate(tray):
-        at = (TRAY * (place % across + 0.65), TRAY * 1.25 * (place // across) + 28)
-        counter = [*_counter(unit, at, 19)]
-        counter.append(svg.text(f"{unit.hex}·{world.points(unit)}", at[0], at[1] + 32, 13))
-        if unit in picked:
-            counter.insert(0, _ring(at, 26, stroke=svg.HIGHLIGHT, stroke_width=5))
-        below.append(_pickable(world, unit, world.label(unit), counter, True))
-        y = int(at[1]) + 44
-    for side, about in enumerate(world.sides):
-        words = f"{about.name}: {counted(score(world, side), 'victory point')}"
-        below += [
-            _shape(side, (20, y + 11), 8),
-            svg.text(words, 38, y + 11, 15, text_anchor="start"),
-        ]
-        y += 23
-    for line in (*KEY, *["Under a counter: its hex, and the points that it has left"] * bool(tray)):
-        below.append(svg.text(line, 10, y + 10, 12.5, text_anchor="start"))
-        y += 18
+    scale = width / NARROWEST
     moved = f"translate({left:.1f} {top + height:.1f}) scale({scale:.3f})"
-    box = left, top, width, height + (y + 6) * scale
-    return svg.picture(label, box, *parts, svg.element("g", *below, transform=moved))
+    box = left, top, width, height + depth * scale
+    return svg.picture(label, box, *parts, svg.element("g", *foot, transform=moved))
 
 
 def draw(world: World, picked: Stack) -> str:
-    hexes, magic = world.map.terrain, world.start.phase == "magic"
-    parts = [
-        *_board(world, hexes),
-        *_reach(world, picked if magic else ()),
-        *_pieces(world, hexes, magic),
+    fills = {hex: FILLS[world.ground(hex)] for hex in world.map.terrain}
+    magic = world.start.phase == "magic"
+    marks = (outline(world.map, u.hex, stroke=svg.HIGHLIGHT, stroke_width=5) for u in picked)
+    parts = [*_board(world, fills), *marks, *_pieces(world, fills, pick=magic)]
+    parts += _reach(world, picked if magic else ())
+    tray, depth = _tray(world, picked) if magic else ([], 0)
+    scores = [
+        f"{side.name}: {counted(score(world, number), 'victory point')}"
+        for number, side in enumerate(world.sides)
     ]
+    key, depth = _key(scores, PLAY_KEY, depth)
     label = f"{world.start.title}, turn {world.start.turn}"
-    return _framed(world, label, hexes, parts, world.army(world.side) if magic else (), picked)
+    return _framed(world, label, list(fills), parts, tray + key, depth)
+
+
+def _heat(share: Fraction) -> str:
+    return "#" + "".join(f"{round(255 - (255 - part) * sqrt(share)):02x}" for part in HOTTEST)
 
 
 def draw_odds(
     world: World, start: Hex, colour: Colour, odds: Mapping[Hex, Fraction], at_risk: Collection[Hex]
 ) -> str:
-    """The part of the map that a vortex can reach. Each disc's area follows its chance."""
-    board = world.map
-    hexes = dict.fromkeys(near for hex in (start, *odds) for near in board.within(hex, 1))
-    parts, most = [*_board(world, hexes)], max(odds.values(), default=1)
-    for hex in hexes:
-        if hex not in odds and hex != start:
-            parts.append(outline(board, hex, fill=svg.PAPER, fill_opacity=0.6))
-    for hex, chance in odds.items():
-        disc = {"fill": svg.INK, "fill_opacity": 0.35, "stroke": "none"}
-        parts.append(_ring(centre(board, hex), 20 * sqrt(chance / most), **disc))
+    """The part of the map that a vortex can reach, darker where it is likelier to go."""
+    board, most = world.map, max(odds.values(), default=1)
+    hexes = hex_drawing.spanned(board, [start, *odds])
+    fills = {hex: FILLS["grey"] if world.ground(hex) == "grey" else svg.PAPER for hex in hexes}
+    fills |= {hex: _heat(chance / most) for hex, chance in odds.items()}
+    parts = [*_board(world, fills, [start, *odds])]
     parts += [_ring(centre(board, hex), 25, stroke_width=4) for hex in at_risk]
-    parts += _pieces(world, hexes, pick=False)
-    parts.append(outline(board, start, 1, stroke=svg.HIGHLIGHT, stroke_width=5))
-    parts += _spiral(centre(board, start), 14, colour)
+    parts += _pieces(world, fills, pick=False)
+    x, y = centre(board, start)
+    parts += _spiral((x + 20, y - 12) if start in world.hexes else (x, y), 14, colour)
     for hex, chance in odds.items():
-        x, y = centre(board, hex)
-        words = "<1" if chance < Fraction(1, 100) else min(round(chance * 100), 99 + (chance == 1))
-        covered = hex in world.hexes or hex == start
-        parts.append(haloed(words, x, y + 20 * covered, 19, font_weight="bold"))
-    return _framed(world, f"Where the {colour} vortex in {start} may go", hexes, parts, (), ())
+        (x, y), covered = centre(board, hex), hex in world.hexes or hex == start
+        words = percent(chance, 0).removesuffix("%")
+        parts.append(haloed(words, x + 2, y + 2 + 18 * covered, 19, font_weight="bold"))
+    key = _key([side.name for side in world.sides], ODDS_KEY, 0)
+    return _framed(world, f"Where the {colour} vortex in {start} may go", hexes, parts, *key)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from math import lcm
 from typing import Annotated, NamedTuple
+
+from msgspec import Struct
 
 from warlore.board.hex import Hex
 from warlore.engine.branches import chances
@@ -21,9 +22,10 @@ from warlore.games.sorcerer.colours import Colour, Ground
 from warlore.games.sorcerer.combat import Result
 from warlore.games.sorcerer.drawing import draw_odds
 from warlore.games.sorcerer.orders import chart_colours, sorcerers
-from warlore.games.sorcerer.scenario import Setup, Shipped, opening
+from warlore.games.sorcerer.position import Position
+from warlore.games.sorcerer.scenario import Setup, Shipped, opening, shipped_map
 from warlore.games.sorcerer.vortices import Drift, colour_attack, drift, exposed
-from warlore.games.sorcerer.world import World, counted, names
+from warlore.games.sorcerer.world import World, counted
 
 MAX_TURNS = 12
 LISTED_HEXES = 12
@@ -39,8 +41,8 @@ def _start(world: World, text: str) -> Hex:
     return hex
 
 
-def _siege(rules: Rules) -> World:
-    return World(opening(Setup("siege"), (), rules), rules)
+def _empty_map(rules: Rules) -> World:
+    return World(Position("", shipped_map(rules, rules.map.stand_in), (), 0), rules)
 
 
 class Visit(Outcome, frozen=True):
@@ -55,7 +57,7 @@ class Drifting(State, frozen=True):
     reached: bool = False
 
     def step(self, table: Table) -> Drifting | Visit:
-        move = drift(_siege(table.rules), table, self.hex)
+        move = drift(_empty_map(table.rules), table, self.hex)
         reached = self.reached or self.target in move.entered
         struck = self.target in move.attacked(table.rules)
         ending = f", and meets {move.ending}" if move.ending else ""
@@ -72,11 +74,11 @@ def vortex(
     target: Annotated[str, About("the hex to watch", usual=("1210", "1216", "0911"))],
     turns: Turns = 3,
 ) -> Drifting:
-    """Whether a colour vortex reaches a hex of the siege scenario's map within so many turns.
+    """Whether a colour vortex reaches a hex of the stand-in map within so many turns.
 
     `warlore vortex` draws this for every hex and stack, on any map.
     """
-    world = _siege(table.rules)
+    world = _empty_map(table.rules)
     with at("target"):
         target = world.map.find(target)
     return Drifting(_start(world, start), target, turns)
@@ -98,54 +100,48 @@ def vortex_attack(
 class Reach(NamedTuple):
     entered: dict[Hex, Fraction]
     attacked: dict[Hex, Fraction]
+    """Of the hexes that hold units."""
     survives: Fraction
 
 
 def reach(world: World, start: Hex, turns: int) -> Reach:
     """For every hex at once, the chance of being entered, and attacked, at least once.
 
-    Each place that the vortex may be holds, for each event, the weight of being there with the
+    Each place that the vortex may be holds, for each event, the ways of being there with that
     event still to come. The moves are the game's own `drift`, run down every face of the die.
     """
     import numpy as np
 
-    @cache
-    def moves(hex: Hex) -> dict[Drift, Fraction]:
-        return chances(partial(drift, world, hex=hex), world.rules)
-
-    def events(move: Drift) -> Iterable[Hashable]:
-        yield from (("entered", hex) for hex in move.entered)
-        yield from (("attacked", hex) for hex in move.attacked(world.rules))
-
-    places, met = {start}, set[Drift]()
+    moves: dict[Hex, dict[Drift, Fraction]] = {}
+    places = {start}
     for _ in range(turns):
-        met.update(move for hex in places for move in moves(hex))
-        places = {move.end for hex in places for move in moves(hex) if move.survives}
-    index = {event: n for n, event in enumerate({e for move in met for e in events(move)}, 1)}
-    touches = {move: [index[event] for event in events(move)] for move in met}
-    faces = lcm(*(moves(move.start)[move].denominator for move in met))
+        moves |= {hex: chances(partial(drift, world, hex=hex), world.rules) for hex in places}
+        places = {move.end for hex in places for move in moves[hex] if move.survives} - {*moves}
     # Slot 0 is an event that never comes, so it counts the ways to survive.
-    to_come = {start: np.ones(len(index) + 1, dtype=np.int64)}
-    come = np.zeros(len(index) + 1, dtype=np.int64)
+    slots: dict[tuple[str, Hex], int] = {("never", ""): 0}
+    brings: dict[Drift, list[int]] = {}
+    for move in (move for ways in moves.values() for move in ways):
+        events = [("entered", hex) for hex in move.entered]
+        events += [("attacked", hex) for hex in move.attacked(world.rules) if hex in world.hexes]
+        brings[move] = [slots.setdefault(event, len(slots)) for event in events]
+    faces = lcm(*(chance.denominator for ways in moves.values() for chance in ways.values()))
+    counts = np.min_scalar_type(faces**turns)
+    to_come, come = {start: np.ones(len(slots), counts)}, np.zeros(len(slots), counts)
     for _ in range(turns):
         before, to_come = to_come, {}
         come *= faces
         for hex, waiting in before.items():
-            for move, chance in moves(hex).items():
-                weights = waiting * int(chance * faces)
-                come[touches[move]] += weights[touches[move]]
-                weights[touches[move]] = 0
+            for move, chance in moves[hex].items():
+                ways = waiting * int(chance * faces)
+                come[brings[move]] += ways[brings[move]]
+                ways[brings[move]] = 0
                 if move.survives:
-                    to_come[move.end] = to_come.get(move.end, 0) + weights
-    total = faces**turns
-
-    def odds(kind: str) -> dict[Hex, Fraction]:
-        found = ((hex, index.get((kind, hex))) for hex in sorted(world.map.within(start, far)))
-        return {hex: Fraction(int(come[n]), total) for hex, n in found if n}
-
-    far = turns * world.rules.vortex.hexes
+                    to_come[move.end] = to_come.get(move.end, 0) + ways
+    odds: dict[str, dict[Hex, Fraction]] = {"never": {}, "entered": {}, "attacked": {}}
+    for (kind, hex), slot in sorted(slots.items()):
+        odds[kind][hex] = Fraction(int(come[slot]), faces**turns)
     alive = sum(int(waiting[0]) for waiting in to_come.values())
-    return Reach(odds("entered"), odds("attacked"), Fraction(alive, total))
+    return Reach(odds["entered"], odds["attacked"], Fraction(alive, faces**turns))
 
 
 def _the_vortex(world: World, start: str, colour: Colour | None) -> tuple[Hex, Colour]:
@@ -161,64 +157,59 @@ def _the_vortex(world: World, start: str, colour: Colour | None) -> tuple[Hex, C
     return hex, colour or min(found, key=lambda one: one[0] != hex)[1]
 
 
+class Risk(Struct):
+    hex: Hex
+    side: str
+    units: list[str]
+    struck: Fraction
+
+
+def _risks(world: World, colour: Colour, odds: Reach) -> list[Risk]:
+    """For each stack in a hex that the vortex may enter, the worst first."""
+    risks = []
+    for hex in world.hexes:
+        for side, stack in world.stacks(hex).items() if hex in odds.entered else ():
+            struck = odds.attacked.get(hex, 0) if exposed(world, colour, stack) else 0
+            units = [unit.name for unit in stack]
+            risks.append(Risk(hex, world.sides[side].name, units, Fraction(struck)))
+    return sorted(risks, key=lambda risk: -risk.struck)
+
+
 @command
 def vortex_map(
     job: Job,
     start: Annotated[str, About("the vortex's hex, if not the scenario's first")] = "",
     colour: Annotated[Colour | None, About("the vortex's colour")] = None,
-    turns: Turns = 3,
-    scenario: Annotated[Shipped, About("a shipped scenario, unless a file gives one")] = "siege",
+    turns: Turns = 2,
+    scenario: Annotated[Shipped | None, About("a shipped scenario, unless a file is given")] = None,
 ) -> Report:
     """Draw the exact chance that a colour vortex reaches each hex, and strikes each stack.
 
     Give a Sorcerer scenario or map file to ask about a position of your own.
     """
-    world = World(opening(Setup(scenario), job.files, job.rules), job.rules)
+    rules = job.rules
+    scenario = scenario or (Setup().scenario if job.files else rules.map.stand_in)
+    world = World(opening(Setup(scenario), job.files, rules), rules)
     start, colour = _the_vortex(world, start, colour)
     odds = reach(world, start, turns)
+    risks, within = _risks(world, colour, odds), f"within {counted(turns, 'turn')}"
+    picture = draw_odds(world, start, colour, odds.entered, {r.hex for r in risks if r.struck})
     stacks = [
-        (hex, world.sides[side].name, stack, odds.attacked.get(hex, Fraction()) * bool(open_to_it))
-        for hex in world.hexes
-        if hex in odds.entered
-        for side, stack in world.stacks(hex).items()
-        for open_to_it in [exposed(world, colour, stack)]
+        (r.hex, r.side, ", ".join(r.units), percent(r.struck), str(r.struck or "safe"))
+        for r in risks
     ]
-    stacks.sort(key=lambda row: -row[3])
     likeliest = sorted(odds.entered.items(), key=lambda item: -item[1])[:LISTED_HEXES]
-    within = f"within {counted(turns, 'turn')}"
+    hexes = [(hex, percent(chance), str(chance), Bar(float(chance))) for hex, chance in likeliest]
     blocks: list[Block] = [
-        Drawing(
-            draw_odds(world, start, colour, odds.entered, {row[0] for row in stacks if row[3]}),
-            f"The chance in 100 that it enters each hex {within}. A ring marks a stack at risk.",
-        ),
-        Grid(
-            ("Hex", "Side", "Stack", "Struck", "Exactly"),
-            [
-                (hex, side, names(s), percent(p), str(p) if p else "safe")
-                for hex, side, s, p in stacks
-            ],
-            "Stacks in its way",
-        )
+        Drawing(picture, f"The chance in 100 that it enters each hex {within}."),
+        Grid(("Hex", "Side", "Stack", "Struck", "Exactly"), stacks, "Stacks in its way")
         if stacks
         else Text("No stack is in its way."),
-        Grid(
-            ("Hex", "Reached", "Exactly", ""),
-            [(hex, percent(p), str(p), Bar(float(p))) for hex, p in likeliest],
-            f"The likeliest of {len(odds.entered)} hexes",
-        ),
+        Grid(("Hex", "Reached", "Exactly", ""), hexes, f"Likeliest of {len(odds.entered)} hexes"),
         Text(f"It is still on the map afterwards {percent(odds.survives)} of the time."),
         Text("Units are taken to stand still, and other vortices are left out.", "quiet"),
     ]
-    data = {
-        "start": start,
-        "colour": colour,
-        "turns": turns,
-        "hexes": odds.entered,
-        "stacks": [
-            {"hex": hex, "side": side, "units": [unit.name for unit in stack], "struck": chance}
-            for hex, side, stack, chance in stacks
-        ],
-        "survives": odds.survives,
-    }
+    data = {"start": start, "colour": colour, "turns": turns}
+    answer = {"hexes": odds.entered, "stacks": risks, "survives": odds.survives}
     title = f"The {colour} vortex in {start}, {within}"
-    return Report(title, blocks, data, job.rules.assumptions())
+    return Report(title, blocks, {**data, **answer}, rules.assumptions())

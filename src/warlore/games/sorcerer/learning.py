@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from warlore.engine.fields import About
-from warlore.engine.odds import odds
+from warlore.engine.odds import Oddsmaker
 from warlore.engine.procedure import procedure
 from warlore.engine.table import Outcome, State, Table
 from warlore.errors import Illegal
@@ -26,6 +26,7 @@ def probation_roll(
     rule = "4.14" if len(at_risk) == 1 else "4.32" if len({*at_risk.values()}) == 1 else "4.33"
     if (rolled := roll_colour(table, who)) in at_risk:
         table.log(f"That is {rolled}: he loses {' and '.join(at_risk)}.", rule)
+        table.log("He may be taught again.", "4.15")
         return (), ()
     safe = tuple(colour for colour, rolls in probation if rolls == 1)
     table.log(f"He now has {' and '.join(safe)} for good." if safe else "No effect.", rule)
@@ -43,6 +44,8 @@ def examine_pupils(world: World, table: Table) -> None:
 
 
 class Teach(Magic, frozen=True):
+    """Teach another sorcerer a new colour (4.1)."""
+
     pupil: Annotated[str, About("another sorcerer in his hex")]
     colours: Annotated[tuple[Colour, ...], About("one colour, or two for a crash course")]
 
@@ -91,10 +94,11 @@ class Teach(Magic, frozen=True):
         table.log(f"{self}, for {cost} points each.", rule)
         strength = printed_strength(world, pupil)
         table.log(f"He is now the {world.label(pupil)}, of strength {strength}.", "4.13, 4.16")
+        table.log(f"{teacher.name} is unchanged, and teaches no more this turn.", "4.34")
 
     def forecast(self, world: World) -> Mapping[str, Fraction]:
         course = Course((self.colours,), world.unit(self.pupil).probation)
-        outcomes = odds(course, world.rules).outcomes.items()
+        outcomes = Oddsmaker(world.rules).odds(course).outcomes.items()
         return {f"he keeps {counted(end.kept, 'new colour')}": chance for end, chance in outcomes}
 
 

@@ -117,6 +117,8 @@ def can_move(world: World, unit: Unit) -> bool:
 
 
 class Move(Order, frozen=True):
+    """Move units together, by the cheapest path."""
+
     units: Annotated[tuple[str, ...], About("units in one hex, as in S1,D3")]
     to: HexNumber
     via: Annotated[tuple[str, ...], About("hexes on the way, if not the cheapest")] = ()

@@ -23,6 +23,8 @@ DETOUR = 10
 
 
 class EndPhase(Order, frozen=True):
+    """Finish moving and conjuring."""
+
     def __str__(self) -> str:
         return "End the phase"
 

@@ -60,6 +60,10 @@ def _switched(side: Side, switch: str, spells: Sequence[str]) -> Side:
     return replace(side, knows=tuple(knows), without=tuple(without))
 
 
+def _about_map(line: Line) -> bool:
+    return line.on_map or line.keyword == "generate"
+
+
 def _map(rules: Rules, text: Sequence[Line]) -> HexMap:
     drawn, low = [line for line in text if line.on_map], rules.map.low_columns
     for place, (keyword, *words) in text:
@@ -162,19 +166,30 @@ def _lines(rules: Rules, file: File) -> list[Line]:
     return text
 
 
+def _shipped_lines(rules: Rules, name: str) -> list[Line]:
+    data = package_files(__package__).joinpath(f"scenarios/{name}.txt").read_bytes()
+    return _lines(rules, File(f"the {name} scenario", data))
+
+
 @remembered
-def _scenario(rules: Rules, shipped: str, files: tuple[File, ...], seed: int | None) -> Position:
+def shipped_map(rules: Rules, name: str) -> HexMap:
+    return _map(rules, _shipped_lines(rules, name))
+
+
+def _scenario(rules: Rules, name: str, seed: int | None, files: Sequence[File] = ()) -> Position:
     text = [line for file in files for line in _lines(rules, file)]
-    if all(line.on_map or line.keyword in ("title", "generate") for line in text):
+    if all(_about_map(line) or line.keyword == "title" for line in text):
         # A map alone takes the place of the shipped scenario's.
-        data = package_files(__package__).joinpath(f"scenarios/{shipped}.txt").read_bytes()
-        own = _lines(rules, File(f"the {shipped} scenario", data))
-        text += [line for line in own if not (text and (line.on_map or line.keyword == "generate"))]
+        has_map = any(map(_about_map, text))
+        text += [line for line in _shipped_lines(rules, name) if not (has_map and _about_map(line))]
     board = _map(rules, text)
     if seed is not None:
         size = board.first_column + len(board.rows[0]) - 1, board.first_row + len(board.rows) - 1
         board = generate(*size, seed, SHARES, board.low)
     return _read(rules, text, board)
+
+
+_shipped = remembered(_scenario)
 
 
 def _swapped(position: Position) -> Position:
@@ -195,7 +210,9 @@ def _swapped(position: Position) -> Position:
 
 
 def opening(setup: Setup, files: Sequence[File], rules: Rules, swapped: bool = False) -> Position:
-    position = _scenario(rules, setup.scenario, tuple(files), setup.map_seed)
+    position = (_scenario if files else _shipped)(
+        rules, setup.scenario, setup.map_seed, tuple(files)
+    )
     position = _swapped(position) if swapped else position
     sides = list(position.sides)
     numbers = [str(number) for number in range(1, len(sides) + 1)]

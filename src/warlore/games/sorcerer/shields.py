@@ -58,6 +58,8 @@ def layers_on(stack: Stack) -> int:
 
 
 class Shield(Magic, frozen=True):
+    """Cast a Magic Shield (3.1)."""
+
     around: Annotated[str, About("the unit that carries it, for its whole stack")]
     layers: Annotated[int, About("how many layers", 1)] = 1
 
@@ -95,6 +97,8 @@ def dissolve_shields(world: World, table: Table) -> None:
 
 
 class Bolt(Order, frozen=True):
+    """Attack a stack from a distance."""
+
     sorcerers: Annotated[tuple[str, ...], About("one sorcerer, or those who join in it")]
     target: Annotated[UnitName, About("any unit of the enemy stack")]
 
@@ -134,7 +138,7 @@ class Bolt(Order, frozen=True):
             suffer(world, table, stack, attack.roll(table, who, "Bolts"), "Bolts")
             return
         table.log(f"A {who} meets {counted(layers, 'layer')} of shield.", "3.1")
-        left = absorb(table, layers, len(casters), any(attack.results(world.rules)))
+        left = absorb(table, layers, len(casters), attack.could_harm(world.rules))
         for unit in stack:
             left -= world.change(unit, layers=min(unit.layers, left)).layers
 

@@ -41,6 +41,8 @@ def discover(table: Table, spell: SpellName) -> Discovery:
 
 
 class Discover(Magic, frozen=True):
+    """Spend the whole turn trying to discover a spell."""
+
     spell: SpellName
 
     def __str__(self) -> str:
@@ -79,7 +81,7 @@ def targets(world: World, spell: Spell, hex: Hex) -> Sequence[Unit]:
 
 
 class Cast(Magic, frozen=True):
-    """A spell from a house rule."""
+    """Cast a spell that a house rule adds."""
 
     spell: SpellName
     target: HexNumber

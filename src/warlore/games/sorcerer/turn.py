@@ -36,7 +36,7 @@ def _magic(world: World, table: Table) -> Position:
             raise Illegal("vortices move after the magic phase")
         action.check(world)
 
-    prompt = f"Turn {world.start.turn}, {world.sides[world.side].name}: move, conjure or cast."
+    prompt = f"Turn {world.start.turn} of {world.start.turns}. Move, conjure or cast."
     order = table.choose(
         prompt, lambda: proposals(world), player=world.side, check=check, listed=False
     )

@@ -194,6 +194,8 @@ class FreeVortex(Action, frozen=True):
 
 
 class Unleash(Magic, frozen=True):
+    """Create an ordinary vortex, or a Vortex of Colour (1)."""
+
     colour: Annotated[Colour | None, About("none for an ordinary vortex")] = None
 
     def __str__(self) -> str:
@@ -237,6 +239,8 @@ def victims(world: World, colour: Colour | None, hexes: Sequence[Hex]) -> list[U
 
 
 class Quell(Magic, frozen=True):
+    """Destroy a vortex (1.4)."""
+
     vortex: VortexName
 
     def __str__(self) -> str:
