@@ -37,7 +37,7 @@ def crowded(rules: Rules, seed: int, files: int = 17, bases: int = 100, turns: i
             for n in range(bases // 2)
         ]
         officers = [
-            {"name": rank, "rank": rank, "strength": 5, "at": [4 + 9 * n, 32 + sign * 6]}
+            {"name": rank, "rank": rank, "strength": 5, "at": [3 + 1.7 * files * n, 32 + sign * 6]}
             | {"schools": SCHOOLS, "magic": 8}
             for n, rank in enumerate(("leader", "general", "hero", "archmage"))
         ]

@@ -236,14 +236,22 @@ class Mark(_ByPiece, frozen=True):
     strength: Annotated[int | None, About(least=1, most=100)] = None
     morale: Spirit | None = None
     disordered: bool | None = None
+    orders: str | None = None
 
     def marks(self) -> str:
         order = {None: "", True: "disordered", False: "in good order"}[self.disordered]
-        marks = [self.strength and f"strength {self.strength}", self.morale, order]
+        orders = self.orders and f"orders to {self.orders}"
+        marks = [self.strength and f"strength {self.strength}", self.morale, order, orders]
         return ", ".join(mark for mark in marks if mark)
 
     def __str__(self) -> str:
         return f"mark {self.piece} as {self.marks()}"
+
+
+class Check(_ByPiece, frozen=True):
+    """Take a morale check that the book calls for."""
+
+    base: str
 
 
 class Remove(_ByPiece, frozen=True):
@@ -267,5 +275,5 @@ class Victory(Action, frozen=True):
 ACTIONS: tuple[type[Action], ...] = (
     *(Done, Deploy, Spot, Dismount, Mount, Challenge, Accept, Decline, Order, Charge, Receive),
     *(Evade, React, Move, Shoot, Cast, Result, Yes, No, Melee, Disorder, Penalty, Afoot),
-    *(Place, Mark, Remove, Victory),
+    *(Place, Mark, Check, Remove, Victory),
 )

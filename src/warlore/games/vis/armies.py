@@ -43,7 +43,6 @@ COLUMNS = Columns(
     },
     required=["order", "weight"],
 )
-_DESCRIBING = ("order", "weight", "weapons", "experience")
 _SECTION = re.compile(r"(core|special)(?: troops)?:?", re.IGNORECASE)
 _SPECIAL = re.compile(r"\s*\(special\)", re.IGNORECASE)
 
@@ -137,6 +136,14 @@ def _alone(line: Line) -> str:
     return cells[0] if len(cells) == 1 else ""
 
 
+def _lists_troops(listing: Listing, line: Line) -> bool:
+    """Titles, notes and totals do not."""
+    filled = {name for name in listing.columns if listing.cell(line, name)}
+    if _alone(line) or any(re.match(r"totals?\b", cell, re.IGNORECASE) for cell in line.cells):
+        return False
+    return bool(filled & {"order", "weight"}) or filled >= {"name", "strength"}
+
+
 def read_armies(file: File, rules: Rules) -> list[ArmyList]:
     """A header under a new title, or on a new sheet, starts a new army."""
     armies: list[ArmyList] = []
@@ -152,10 +159,9 @@ def read_armies(file: File, rules: Rules) -> list[ArmyList]:
             armies.append(ArmyList(titles[0] if titles else sheet or Path(file.name).stem, []))
             special = False
         for line in (*listing.above[-1:], *listing.lines):
-            described = any(listing.cell(line, name) for name in _DESCRIBING)
             if section := _SECTION.fullmatch(_alone(line)):
                 special = section[1].lower() == "special"
-            elif line.number > listing.header.number and described and not _alone(line):
+            elif line.number > listing.header.number and _lists_troops(listing, line):
                 with at(f"{file.name}: {line.place}"):
                     armies[-1].entries.append(_entry(rules, listing, line, special))
     if not (armies := [army for army in armies if army.entries]):

@@ -117,8 +117,7 @@ def answer_challenge(
 ) -> Answering:
     """Whether to accept a challenge or decline it.
 
-    The value is the strength that the challenger loses, less the strength that you lose, with `life`
-    more for either one's death.
+    The value is the challenger's loss of strength less your own, with `life` more for a death.
     """
     _check_enabled(table.rules)
     return Answering(own, challenger, life)

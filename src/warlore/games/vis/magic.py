@@ -35,8 +35,8 @@ MOMENTS = {
     "command": "in the Command phase, once the points are rolled",
     "shooting": "as a base shoots",
 }
-PROPOSED = 3
-"""Targets offered for each caster and school in a step's menu. Any other may be named."""
+PROPOSED = 2
+"""Targets on each side that are offered to a caster. Any other may be named."""
 
 
 def title(school: School) -> str:
@@ -138,20 +138,20 @@ class Casting(Deed[Cast]):
                             yield Cast(caster.id, school.name, target.id, points, reverse, orders)
 
     def _targets(self, caster: Officer, school: School) -> Sequence[Piece]:
+        """The pieces that a pause is for; or else the nearest of each side."""
         position, moment = self.position, self.moment
-        if moment.piece:
-            return [position.piece(name) for name in (moment.piece, moment.other) if name]
+        if school.target in ("roll", "shot"):
+            return [position.piece(moment.piece)]
         pieces: Sequence[Piece] = (
             position.officers if school.target == "officer" else position.bases
         )
-        fit = (
-            piece
-            for piece in nearest(caster, pieces, len(pieces))
-            if all(
-                self._can_fall(effect, piece) for effect in school.effects if effect.on == "target"
-            )
-        )
-        return list(fit)[:PROPOSED]
+        aimed = [effect for effect in school.effects if effect.on == "target"]
+        fit = [piece for piece in pieces if all(self._can_fall(effect, piece) for effect in aimed)]
+        concerned = [piece for piece in fit if piece.id in (moment.piece, moment.other)]
+        if concerned or (moment.piece and school.when == "any"):
+            return concerned
+        sides = ([piece for piece in fit if piece.side == side] for side in (0, 1))
+        return [piece for side in sides for piece in nearest(caster, side, PROPOSED)]
 
     def _can_fall(self, effect: Effect, piece: Piece) -> bool:
         if isinstance(effect, Modify) and effect.what.startswith("command"):
@@ -287,6 +287,9 @@ def in_words(position: Position, effect: Effect) -> str:
 
 def offer_magic(table: Table, position: Position, moment: Moment) -> Position:
     """A pause, made only if this side has magic that bears. Each casting may be answered."""
+    coming = next((m for m in position.agenda if m.name != "magic"), moment)
+    if moment.piece not in ("", coming.piece):
+        return position  # What the pause was for has been called off.
     reply = replace(moment, side=1 - moment.side)
     again = (
         position.then(moment) if position.agenda[:1] == (reply,) else position.then(moment, reply)
@@ -294,14 +297,13 @@ def offer_magic(table: Table, position: Position, moment: Moment) -> Position:
     casting = Casting(table, again, moment)
     if not casting.possible():
         return position
-    return decide(f"{_occasion(position, moment)} Any magic?", [casting]) or position
+    return decide(f"{_occasion(position, moment, coming)} Any magic?", [casting]) or position
 
 
-def _occasion(position: Position, moment: Moment) -> str:
+def _occasion(position: Position, moment: Moment, coming: Moment) -> str:
     if moment.how == "command":
         return "The command points are rolled."
     piece, other = position.piece(moment.piece), position.find(moment.other)
-    coming = next((m for m in position.agenda if m.name != "magic"), moment)
     if moment.how == "spotting":
         return f"The roll to spot {piece} is {position.modified(coming.number, 'spotting', piece)}."
     if other is None:

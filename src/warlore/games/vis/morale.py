@@ -14,6 +14,7 @@ CAUSES = {
     "combat": "after combat",
     "elephants": "on meeting elephants",
     "grounded": "to take off",
+    "book": "as the book requires",
 }
 
 Strength = Annotated[int, About("the base's strength now", 0, 100, usual=range(2, 15))]

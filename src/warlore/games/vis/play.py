@@ -82,9 +82,12 @@ class Vis(Play[Battle]):
     def start(
         self, setup: Setup, files: Sequence[File], rules: Rules, swapped: bool = False
     ) -> Battle:
-        scenarios = [file for file in files if file.suffix == ".toml"] or files[:1]
-        if len(scenarios) > 1:
-            raise BadInput("give one scenario. House rules go after --house")
+        scenarios = [file for file in files if file.suffix == ".toml"]
+        if files and len(scenarios) != 1:
+            raise BadInput(
+                "give one scenario, as a .toml file, with any army lists that it names. "
+                "House rules go after --house"
+            )
         sheets = [file for file in files if file not in scenarios]
         given: dict[str, Any] = {"figures": setup.figures, "turns": setup.turns}
         scenario = scenarios[0] if scenarios else shipped(setup.scenario)

@@ -2,13 +2,23 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
+
 from warlore.engine.table import Table
 from warlore.errors import Illegal
-from warlore.games.vis.actions import Mark, Place, Remove, Victory
+from warlore.games.vis.actions import Check, Mark, Place, Remove, Victory
 from warlore.games.vis.deeds import BOOK, Deed, decide
 from warlore.games.vis.ground import spot
 from warlore.games.vis.movement import check_room
-from warlore.games.vis.position import Base, LeaderBase, Moment, Piece, Position, Rectangle
+from warlore.games.vis.position import (
+    Base,
+    LeaderBase,
+    Moment,
+    Piece,
+    Position,
+    Rectangle,
+    morale_check,
+)
 
 ARMIES = {"A": 0, "B": 1, "neither": -1}
 
@@ -33,10 +43,12 @@ class Marking(Deed[Mark]):
 
     def check(self, action: Mark) -> tuple[Piece, dict[str, Any]]:
         piece = self.position.piece(action.piece)
-        given = {name: getattr(action, name) for name in ("strength", "morale", "disordered")}
+        given = asdict(action) | {"piece": None}
         marks = {name: value for name, value in given.items() if value is not None}
         if not marks:
-            raise Illegal("give a strength, a morale or disordered")
+            raise Illegal("give strength, morale, disordered or orders")
+        if action.orders is not None:
+            marks["orders"] = self.rules.orders[action.orders].name
         if isinstance(piece, LeaderBase) or not (
             isinstance(piece, Base) or [*marks] == ["strength"]
         ):
@@ -47,6 +59,18 @@ class Marking(Deed[Mark]):
         piece, marks = self.check(action)
         self.table.log(f"{piece} is marked: {action.marks()}.", BOOK)
         return self.position.change(piece, **marks)
+
+
+class Checking(Deed[Check]):
+    kind = Check
+
+    def check(self, action: Check) -> Base:
+        if (base := self.position.base(action.base)).morale == "routed":
+            raise Illegal(f"{base} is already routed")
+        return base
+
+    def do(self, action: Check) -> Position:
+        return self.position.then(*morale_check(self.check(action), "book"))
 
 
 class Removing(Deed[Remove]):
@@ -73,7 +97,8 @@ class Ending(Deed[Victory]):
 
 def corrections(table: Table, position: Position, moment: Moment) -> list[Deed[Any]]:
     """Allowed in any step, and not proposed."""
-    return [deed(table, position, moment) for deed in (Placing, Marking, Removing, Ending)]
+    deeds = (Placing, Marking, Checking, Removing, Ending)
+    return [deed(table, position, moment) for deed in deeds]
 
 
 def rout(table: Table, position: Position, moment: Moment) -> Position:
