@@ -21,7 +21,12 @@ COMMANDS = {
     "resume": "playing:resume",
     "saves": "playing:saves",
     "export": "playing:export",
-    "playtest": "testing:playtest",
+    "playtest": "lab:playtest",
+    "grid": "lab:grid",
+    "compare": "lab:compare",
+    "audit": "lab:audit",
+    "sheet": "lab:sheet",
+    "serve": "serving:serve",
 }
 
 WELCOME = Report(

@@ -107,4 +107,5 @@ def dice(
     """
     if roll or seed is not None or dice is not None:
         return show(answers.dice_roll_report(expressions, seed, thrown_dice(dice, seed)), output)
-    return show(answers.dice_report(expressions, every_fraction=output != ON_SCREEN), output)
+    every = answers.dice_odds(expressions)
+    return show(answers.dice_report(every, every_fraction=output != ON_SCREEN), output)

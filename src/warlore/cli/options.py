@@ -9,13 +9,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from warlore.engine import registry
-from warlore.engine.convert import convert, pairs
+from warlore.engine.convert import pairs, typed_faces
 from warlore.engine.files import File
 from warlore.engine.game import Game
 from warlore.engine.house import amended, settings
 from warlore.engine.question import Question, ask
 from warlore.engine.rulebook import Rulebook
-from warlore.errors import BadInput, at
+from warlore.errors import BadInput
 
 Flag = Annotated[bool, Parameter(negative=())]
 Repeated = Annotated[list[str], Parameter(negative=(), json_list=False, show_default=False)]
@@ -47,6 +47,10 @@ class Output:
     out: Path | None = None
     """Also write the answer to a file: .html, .md, .csv, .json, or .svg or .png for a drawing."""
 
+    @property
+    def draws(self) -> bool:
+        return bool(self.out and self.out.suffix.lower() in (".html", ".svg", ".png"))
+
 
 BY_THE_BOOK = Houses()
 ON_SCREEN = Output()
@@ -54,7 +58,7 @@ ON_SCREEN = Output()
 
 def files_and_values(words: Sequence[str]) -> tuple[list[File], dict[str, str]]:
     """Sort words into files and name=value parameters."""
-    named = [word for word in words if re.match(r"[\w-]+=", word) and not Path(word).is_file()]
+    named = [word for word in words if re.match(r"[\w.-]+=", word) and not Path(word).is_file()]
     return [File.open(word) for word in words if word not in named], pairs(named)
 
 
@@ -64,5 +68,4 @@ def thrown_dice(text: str | None, seed: int | None = None) -> tuple[int, ...] | 
         return None
     if seed is not None:
         raise BadInput("give --seed or --dice, not both")
-    with at("dice"):
-        return convert(re.sub(r"\s+", ",", text), tuple[int, ...])  # type: ignore[no-any-return]
+    return typed_faces(text)

@@ -71,6 +71,8 @@ def print_report(report: Report, drawings_hint: bool = False) -> None:
     say(report.title, "bold")
     for block in report.blocks:
         if isinstance(block, Text):
+            if block.style == "heading" and len(report.blocks) > 8:
+                console.print()
             say("    " * (block.style == "command") + block.text, _STYLES[block.style])
         elif isinstance(block, Grid):
             console.print()

@@ -3,7 +3,7 @@
 import shlex
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,8 @@ from warlore.cli.options import Output, thrown_dice
 from warlore.cli.output import complain, print_report, progress_bar, show, write
 from warlore.engine.convert import build, pairs, pick
 from warlore.engine.fields import fields
-from warlore.engine.report import Bar, Block, Grid, Report, Text, percent
-from warlore.engine.table import Action
+from warlore.engine.report import Block, Grid, Report, Text
+from warlore.engine.table import Action, few_of_each
 from warlore.errors import BadInput
 from warlore.lab.formats import as_file
 from warlore.store.match import Match
@@ -67,20 +67,13 @@ def _usage(kind: type[Action]) -> list[str]:
 
 
 def _menu(match: Match, wanted: Sequence[str] = (), most: int | None = None) -> list[Block]:
-    options = list(enumerate(match.choice.options if match.choice else (), 1))
-    options = [(n, o) for n, o in options if all(w.lower() in str(o).lower() for w in wanted)]
-    hidden = len(options) - most if most else 0
-    if most and hidden > 0:
-        # A few of every kind, so that a hundred moves do not hide the one way to end the turn.
-        kinds: dict[type, list[tuple[int, Any]]] = {}
-        for number, option in options:
-            kinds.setdefault(type(option), []).append((number, option))
-        some = sorted(
-            pair for kind in kinds.values() for pair in kind[: max(1, most // len(kinds))]
-        )
-        hidden, options = len(options) - len(some), some
-    blocks: list[Block] = [Text(f"{number:>4}  {option}") for number, option in options]
-    if hidden > 0:
+    numbers = {
+        option: n for n, option in enumerate(match.choice.options if match.choice else (), 1)
+    }
+    options = [o for o in numbers if all(word.lower() in str(o).lower() for word in wanted)]
+    some = few_of_each(options, most) if most else options
+    blocks: list[Block] = [Text(f"{numbers[option]:>4}  {option}") for option in some]
+    if hidden := len(options) - len(some):
         blocks.append(
             Text(f"      and {hidden} more: type options, or options and a word", "quiet")
         )
@@ -90,18 +83,6 @@ def _menu(match: Match, wanted: Sequence[str] = (), most: int | None = None) -> 
 def _look(match: Match) -> None:
     position = match.play.describe(match.state, match.rules, match.viewer)
     print_report(Report(position.title, position.blocks))
-
-
-def _forecast(match: Match, action: Any) -> Block:
-    assert match.choice
-    match.choice.check(action)
-    odds = match.play.forecast(match.state, action, match.rules)
-    rows: list[Any] = [
-        [result, percent(chance), Bar(float(chance))] for result, chance in odds.items()
-    ]
-    return (
-        Grid(["Result", "Chance", ""], rows, str(action)) if rows else Text("No dice decide that.")
-    )
 
 
 def _obey(match: Match, line: str) -> None:
@@ -116,7 +97,7 @@ def _obey(match: Match, line: str) -> None:
         case "options", wanted:
             _say(*_menu(match, wanted))
         case "odds", rest:
-            _say(_forecast(match, read_action(match, rest)))
+            _say(match.forecast(read_action(match, rest)) or Text("No dice decide that."))
         case "advice", []:
             with progress_bar() as progress:
                 advice = match.advice(progress)
@@ -151,8 +132,6 @@ def _tell(match: Match, since: int) -> None:
 
 def _script(match: Match) -> int:
     """Do each line of standard input, and then give the game as JSON."""
-    from contextlib import redirect_stdout
-
     with redirect_stdout(sys.stderr):
         for line in map(str.strip, sys.stdin):
             if line.lower() == "quit":

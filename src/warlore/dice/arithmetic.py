@@ -85,12 +85,15 @@ def how_many(count: Number, what: str) -> int:
     return int(count)
 
 
-def mapped(weights: Weights, function: Callable[[Any], Any]) -> Weights:
+def tallied(outcomes: Iterable[Any], weights: Iterable[int]) -> Weights:
     result: dict[Any, int] = {}
-    for outcome, weight in weights.items():
-        value = function(outcome)
-        result[value] = result.get(value, 0) + weight
+    for weight, outcome in zip(weights, outcomes, strict=False):
+        result[outcome] = result.get(outcome, 0) + weight
     return result
+
+
+def mapped(weights: Weights, function: Callable[[Any], Any]) -> Weights:
+    return tallied(map(function, weights), weights.values())
 
 
 def mix(parts: Iterable[tuple[int, Weights]], budget: Budget) -> Weights:
@@ -142,7 +145,7 @@ def _extreme(left: Weights, right: Weights, least: bool, budget: Budget) -> Weig
     values = sorted({*left, *right}, reverse=least)
     size = bits(left) + bits(right)
     budget.spend(len(values) * (6 + size / 200), size)
-    running = [accumulate(side.get(value, 0) for value in values) for side in (left, right)]
+    running = [accumulate([side.get(value, 0) for value in values]) for side in (left, right)]
     both = [0, *map(operator.mul, *running)]
     return {v: both[i + 1] - both[i] for i, v in enumerate(values) if both[i + 1] > both[i]}
 
@@ -182,7 +185,7 @@ def power(one: Weights, times: int, budget: Budget) -> Weights:
     step = spacing(one) if len(one) ** min(times, 8) > _FEW_PAIRS * 2 else 0
     if step:
         low = min(one)
-        budget.spend(4 * times * (max(one) - low) / step, times * bits(one))
+        budget.spend(6 * times * (max(one) - low) / step, times * bits(one))
         return from_polynomial(polynomial(one, low, step) ** times, low * times, step)
     half = power(one, times // 2, budget)
     twice = pairs(operator.add, half, half, budget)
@@ -193,17 +196,27 @@ def repeat(times: Weights, one: Weights, budget: Budget, what: str = "tries") ->
     """The sum of a rolled number of separate tries."""
     counts = {how_many(count, what): weight for count, weight in times.items()}
     most = max(counts)
+    if (unit := lcm(*(value.denominator for value in one))) > 1:
+        whole = repeat(counts, mapped(one, lambda value: int(value * unit)), budget)
+        return pairs(_divide, whole, {unit: 1}, budget)
     if len(counts) == 1:
         return power(one, most, budget)
     step = spacing({0: 0, **one})
     if not step:
         return mix(((weight, power(one, n, budget)) for n, weight in counts.items()), budget)
-    # Horner's rule over the counts. Each try not made stands in as a roll of 0.
+    # Each try not made stands in as a roll of 0, so that every count has the same total weight.
     low, total = min(0, min(one)), sum(one.values())
     length = most * (max(0, max(one)) - low) / step
-    budget.spend(length * (4 + most / 4), most * bits(one) + bits(times))
+    budget.spend(length * 8 * most.bit_length(), most * bits(one) + bits(times))
     made, not_made = polynomial(one, low, step), polynomial({0: total}, low, step)
-    result, rest = made * 0 + counts[most], not_made
-    for count in reversed(range(most)):
-        result, rest = result * made + rest * counts.get(count, 0), rest * not_made
-    return from_polynomial(result, low * most, step)
+
+    def between(first: int, last: int) -> Any:
+        """For these counts, the tries past `first` and up to `last`."""
+        if first == last:
+            return counts.get(first, 0)
+        middle = (first + last) // 2
+        fewer, more = between(first, middle), between(middle + 1, last)
+        return fewer * not_made ** (last - middle) + more * made ** (middle + 1 - first)
+
+    fewest = min(counts)
+    return from_polynomial(between(fewest, most) * made**fewest, low * most, step)

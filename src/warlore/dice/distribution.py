@@ -104,9 +104,11 @@ class Distribution(Generic[T]):
 
     def _moment(self, power: int) -> Fraction:
         weights: Mapping[Any, int] = self.weights
-        if not isinstance(next(iter(weights)), int | Fraction):
+        if not isinstance(next(iter(weights)), int | float | Fraction):
             raise BadInput("only numbers have a mean: pick one part of the outcome with .map()")
-        return Fraction(sum(value**power * weight for value, weight in weights.items()), self.total)
+        return (
+            Fraction(sum(value**power * weight for value, weight in weights.items())) / self.total
+        )
 
     __add__, __radd__ = _operator("+"), _operator("+", swapped=True)
     __sub__, __rsub__ = _operator("-"), _operator("-", swapped=True)

@@ -4,10 +4,9 @@ Parts that share no name are independent and combine by arithmetic. A name is se
 just the readings that are taken of it, and what follows is worked out for each way it can fall.
 """
 
+import itertools
 import operator
-from collections.abc import Callable, Iterator, Mapping
-from fractions import Fraction
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import ceil, floor
 from typing import Any, NamedTuple, TypeVar
 
@@ -22,6 +21,7 @@ from warlore.dice.arithmetic import (
     mix,
     pairs,
     repeat,
+    tallied,
 )
 from warlore.dice.distribution import Distribution
 from warlore.dice.expression import (
@@ -50,6 +50,7 @@ UNARY: dict[str, Callable[[Any], Any]] = {
     "floor": floor,
     "ceil": ceil,
 }
+_QUICK = OPERATORS.keys() - {"/"}
 _STEP = 10  # The budget's price for visiting one part of an expression.
 
 
@@ -97,6 +98,23 @@ def _uses(roll: Roll[Any], name: str, repeated: bool = False) -> Iterator[tuple[
 
 def _weights(value: Any) -> Weights:
     return value if type(value) is dict else {value: 1}
+
+
+def _plain_arithmetic(roll: Roll[Any], columns: Mapping[Roll[Any], Iterable[Any]]) -> Any:
+    """The result for every way that a pool can fall at once, if it is just sums of its readings."""
+    if roll in columns:
+        return columns[roll]
+    if isinstance(roll, Constant):
+        return itertools.repeat(roll.value) if isinstance(roll.value, int) else None
+    if isinstance(roll, Joint) or (isinstance(roll, Binary) and roll.symbol in _QUICK):
+        each = [_plain_arithmetic(part, columns) for part in parts(roll)]
+        if None not in each:
+            return (
+                map(OPERATORS[roll.symbol], *each)
+                if isinstance(roll, Binary)
+                else zip(*each, strict=False)
+            )
+    return None
 
 
 class _Reckoner:
@@ -208,8 +226,11 @@ class _Reckoner:
             isinstance(r, Name) or type(getattr(r, "number", None)) is Constant for r in readings
         ):
             seen = self.throw(pool, names, lambda thrown: self.read_together(thrown, readings))
-            if isinstance(body, Joint) and list(body.items) == readings:
-                return seen
+            seen = _weights(seen)
+            self.budget.spend(len(seen) * _size(body))
+            columns = dict(zip(readings, zip(*seen, strict=True), strict=True))
+            if (results := _plain_arithmetic(body, columns)) is not None:
+                return tallied(results, seen.values())
             return self.each(
                 seen,
                 lambda values: with_name(_Settled(dict(zip(readings, values, strict=True)))),
@@ -335,24 +356,24 @@ def _truths(roll: Roll[Any], names: Mapping[str, Any]) -> Any:
     return False
 
 
-def _number(value: int | Fraction) -> int | Fraction:
-    return value.numerator + 0 if value.denominator == 1 else value
+def _typed(values: Iterable[Any], truths: Any) -> Iterable[Any]:
+    """Give results their proper types. Inside the arithmetic, true and 1 are the same."""
+    if isinstance(truths, tuple):
+        return zip(*map(_typed, zip(*values, strict=True), truths), strict=True)
+    if truths:
+        return map(bool, values)
+    if set(map(type, values)) == {int}:
+        return values
+    return [int(value) if value.denominator == 1 else value for value in values]
 
 
-@lru_cache(maxsize=4096)
-def finisher(roll: Roll[Any]) -> Callable[[Any], Any]:
-    """What gives a result its proper type. Inside the arithmetic, true and 1 are the same."""
-    truths = _truths(roll, {})
-    if not isinstance(truths, tuple):
-        return bool if truths else _number
-    each = [bool if truth else _number for truth in truths]
-    return lambda values: tuple(map(operator.call, each, values))
+def typed(roll: Roll[T], value: Any) -> T:
+    return next(iter(_typed([value], _truths(roll, {}))))  # type: ignore[no-any-return]
 
 
 def distribution(roll: Roll[T]) -> Distribution[T]:
     reckoner = _Reckoner()
     weights = _weights(reckoner.value(roll, {}))
-    finish = finisher(roll)
-    if finish is not _number or set(map(type, weights)) != {int}:
-        weights = dict(zip(map(finish, weights), weights.values(), strict=True))
+    if (outcomes := _typed(weights, _truths(roll, {}))) is not weights:
+        weights = dict(zip(outcomes, weights.values(), strict=True))
     return Distribution(weights, cut=reckoner.cut)

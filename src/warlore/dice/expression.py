@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -16,29 +17,31 @@ class Roll(Struct, Generic[T_co], frozen=True, cache_hash=True):
     """Dice, and what is read from them. `D6 + 2` and `D6 >= 4` are rolls too."""
 
     def __add__(self, other: Roll[int] | int) -> Roll[int]:
-        return Binary("+", self, _as_roll(other))
+        return _joined("+", self, other)
 
     def __sub__(self, other: Roll[int] | int) -> Roll[int]:
-        return Binary("-", self, _as_roll(other))
+        return _joined("-", self, other)
 
     def __mul__(self, other: Roll[int] | int) -> Roll[int]:
-        return Binary("*", self, _as_roll(other))
+        return _joined("*", self, other)
 
     def __ge__(self, other: Roll[int] | int) -> Roll[bool]:
-        return Binary(">=", self, _as_roll(other))
+        return _joined(">=", self, other)
 
     def __gt__(self, other: Roll[int] | int) -> Roll[bool]:
-        return Binary(">", self, _as_roll(other))
+        return _joined(">", self, other)
 
     def __le__(self, other: Roll[int] | int) -> Roll[bool]:
-        return Binary("<=", self, _as_roll(other))
+        return _joined("<=", self, other)
 
     def __lt__(self, other: Roll[int] | int) -> Roll[bool]:
-        return Binary("<", self, _as_roll(other))
+        return _joined("<", self, other)
 
 
-def _as_roll(value: Roll[int] | int) -> Roll[Any]:
-    return value if isinstance(value, Roll) else Constant(value)
+@lru_cache(maxsize=4096)
+def _joined(symbol: str, left: Roll[Any], right: Roll[int] | int) -> Roll[Any]:
+    """Kept, as a rule builds the same roll again on every branch."""
+    return Binary(symbol, left, right if isinstance(right, Roll) else Constant(right))
 
 
 class Constant(Roll[Any], frozen=True):
@@ -137,6 +140,7 @@ def parts(roll: Roll[Any]) -> list[Roll[Any]]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def d(sides: int, count: int = 1) -> Roll[int]:
     """`d(6)` is one six-sided die, and `d(6, 3)` the sum of three."""
     return Pool(Constant(count), Die(range(1, sides + 1)))

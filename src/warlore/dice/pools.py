@@ -21,6 +21,7 @@ from warlore.dice.arithmetic import (
     polynomial,
     power,
     spacing,
+    tallied,
 )
 from warlore.dice.expression import Die, Keep
 from warlore.errors import BadInput
@@ -79,7 +80,7 @@ def look(kind: str, number: Number, ranks: range) -> Look:
 
 def throw_weights(die: Die) -> Weights:
     """One throw of a die, after its rerolls. Refuses a die that would never come to rest."""
-    weights = mapped(dict.fromkeys(range(len(die.faces)), 1), die.faces.__getitem__)
+    weights = tallied(die.faces, [1] * len(die.faces))
     if die.reroll_until_not:
         weights = {f: w for f, w in weights.items() if not any(t(f) for t in die.reroll_until_not)}
         if not weights:

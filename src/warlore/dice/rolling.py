@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from warlore.dice import pools
 from warlore.dice.arithmetic import OPERATORS, how_many
-from warlore.dice.exact import UNARY, finisher
+from warlore.dice.exact import UNARY, typed
 from warlore.dice.expression import (
     Binary,
     Constant,
@@ -169,7 +169,7 @@ class _Roller:
 def roll_once(roll: Roll[T], dice: Dice) -> tuple[T, list[tuple[Die, list[int]]]]:
     """The result, and each handful of dice thrown on the way to it."""
     roller = _Roller(dice)
-    return finisher(roll)(roller.value(roll, {})), roller.shown
+    return typed(roll, roller.value(roll, {})), roller.shown
 
 
 def faces_text(shown: Iterable[tuple[Die, list[int]]]) -> str:

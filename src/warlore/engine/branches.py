@@ -38,10 +38,12 @@ class Branches(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _ways(roll: Roll[Any] | str) -> tuple[Any, int, list[tuple[Any, int]], int]:
-    """A roll's first outcome and its weight, the others with theirs, and the total."""
+    """A roll's first outcome (as a path of one) and its weight, the others, and the total."""
     weights = dice.odds(roll).weights
     common = gcd(*weights.values())
-    (first, weight), *others = [(outcome, weight // common) for outcome, weight in weights.items()]
+    (first, weight), *others = [
+        ((outcome,), weight // common) for outcome, weight in weights.items()
+    ]
     return first, weight, others, sum(weights.values()) // common
 
 
@@ -64,8 +66,9 @@ class Brancher(Table):
         first, share, others, out_of = _ways(roll)
         path, weight = self._path, self._weight
         self._total = total = self._total * out_of
-        self._waiting += [((*path, other), weight * its, total) for other, its in others]
-        self._path, self._weight = (*path, first), weight * share
+        for other, its in others:
+            self._waiting.append((path + other, weight * its, total))
+        self._path, self._weight = path + first, weight * share
         self._left -= len(others)
         if self._left < 0:
             raise TooBig(
@@ -73,7 +76,7 @@ class Brancher(Table):
             )
         if len(path) >= MAX_ROLLS:
             raise TooBig(f"one step rolls more than {MAX_ROLLS} times. Write a loop as a State")
-        return first
+        return first[0]
 
     def _decide(self, choice: Choice[A]) -> A:
         if (

@@ -46,15 +46,24 @@ class Chain:
         self.players: dict[int, int] = {}
         """Who chooses, at each state with a choice."""
         self._numbers: dict[State | Outcome, int] = {}
-        self._table = Brancher(rules, MAX_BRANCHES * limit // MAX_STATES)
-        self._policy, self._limit = policy, limit
+        self._rules, self._policy, self._limit = rules, policy, limit
 
     def reach(self, start: State | Outcome) -> int:
         """Add everything that can follow from a state, and give its number."""
-        number = self._number(start)
-        while (next_up := len(self.moves)) < len(self.states):
-            state = self.states[next_up]
-            self.moves.append(self._moves(next_up, state) if isinstance(state, State) else [])
+        known = len(self.states)
+        self._table = Brancher(self._rules, MAX_BRANCHES * self._limit // MAX_STATES)
+        self._most = known + self._limit
+        try:
+            number = self._number(start)
+            while (next_up := len(self.moves)) < len(self.states):
+                state = self.states[next_up]
+                self.moves.append(self._moves(next_up, state) if isinstance(state, State) else [])
+        except BadInput:  # Forget the half that was explored, so that other questions can follow.
+            while len(self.states) > known:
+                del self._numbers[self.states.pop()]
+                self.players.pop(len(self.states), None)
+            del self.moves[known:]
+            raise
         return number
 
     def _number(self, state: State | Outcome) -> int:
@@ -62,7 +71,7 @@ class Chain:
         if number is None:
             if not isinstance(state, State | Outcome):
                 raise TypeError(f"a step returns a State or an Outcome, not {state!r}")
-            if (number := len(self.states)) >= self._limit:
+            if (number := len(self.states)) >= self._most:
                 raise TooBig(
                     f"this has more than {self._limit:,} states, the limit for exact answers"
                 )

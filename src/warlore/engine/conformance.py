@@ -30,7 +30,10 @@ def _require(holds: object, problem: str) -> None:
 
 
 def _survives_saving(value: Any, kind: Any) -> None:
-    saved = msgspec.json.decode(msgspec.json.encode(value), type=kind)
+    try:
+        saved = msgspec.json.decode(msgspec.json.encode(value), type=kind)
+    except (TypeError, msgspec.ValidationError) as error:
+        raise AssertionError(f"saving fails for {value!r:.300}: {error}") from None
     _require(saved == value and hash(saved) == hash(value), f"saving changes {value!r:.300}")
 
 

@@ -36,6 +36,12 @@ def pairs(words: Iterable[str]) -> dict[str, str]:
     return found
 
 
+def typed_faces(text: str) -> tuple[int, ...]:
+    """Read dice as they are typed: `6,4,2` or `6 4 2`."""
+    with at("dice"):
+        return convert(re.sub(r"\s+", ",", text), tuple[int, ...])  # type: ignore[no-any-return]
+
+
 def pick(what: str, name: object, known: Iterable[str]) -> str:
     """The known name that this one is, whatever its case and spacing."""
     names = list(known)

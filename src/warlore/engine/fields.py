@@ -90,6 +90,10 @@ def plain(kind: Any) -> Any:
     return split(others[0])[0] if len(others) == 1 else kind
 
 
+def is_list(kind: Any) -> bool:
+    return get_origin(plain(kind)) is tuple
+
+
 @cache
 def fields(struct: type[msgspec.Struct]) -> tuple[Field, ...]:
     return tuple(

@@ -49,7 +49,8 @@ class File(Struct, frozen=True):
         from charset_normalizer import from_bytes
 
         # The three that Windows, Macs and spreadsheets write; short files are not "noise".
-        best = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        found = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+        best = max(found, key=lambda match: match.encoding == "utf_8", default=None)
         if best is None:
             raise BadInput(f"{self.name}: this is not a text file")
         return "\n".join(str(best).splitlines())

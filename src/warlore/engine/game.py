@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -135,6 +135,8 @@ class Game:
     """Each as `module:name` within the package."""
     played_by: str = ""
     """The game's `Play` class, likewise."""
+    not_in_force: Callable[[Rules], Iterable[str]] | None = None
+    """Gives the keys to leave off a printed sheet, each ending in a dot: other editions, say."""
     questions: Mapping[str, str] = field(default_factory=dict)
     """What players ask, each with the procedure and parameters that answer it."""
 

@@ -44,7 +44,7 @@ def amended(book: Rulebook, *houses: House) -> Rulebook:
     return book
 
 
-def _nested(changes: Mapping[str, Any]) -> dict[str, Any]:
+def nested(changes: Mapping[str, Any]) -> dict[str, Any]:
     """Spread dotted keys into tables."""
     tree: dict[str, Any] = {}
     for key, value in changes.items():
@@ -149,10 +149,12 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
                 walk(f"{key}.", value)
 
     with at(source):
-        tree = _nested(changes)
+        tree = nested(changes)
         labels = {slug(key): tree.pop(key) for key in list(tree) if slug(key) in ("game", "title")}
         if slug(str(labels.get("game", book.game))) != slug(book.game):
             raise BadInput(f"this is a house rule for {labels['game']}, not for {book.game}")
+        if source == "--set":
+            title = ", ".join(f"{key}={shown(value)}" for key, value in changes.items())[:60]
         title = str(labels.get("title", title))
         walk("", tree)
         result = replace(book, entries=entries, houses=(*book.houses, title))

@@ -1,13 +1,22 @@
 """The odds runner: every outcome of a procedure, with its exact chance."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import lcm
 from typing import Any
 
 from warlore.dice import Distribution
-from warlore.engine.chain import Chain, Policy, as_fraction, check_length, loop_matrix, never_ends
+from warlore.engine.chain import (
+    MAX_STATES,
+    Chain,
+    Policy,
+    as_fraction,
+    check_length,
+    loop_matrix,
+    never_ends,
+)
 from warlore.engine.convert import pick
 from warlore.engine.fields import Field, fields
 from warlore.engine.rulebook import Assumption, Rules
@@ -18,14 +27,19 @@ from warlore.engine.table import Outcome, State
 @dataclass(frozen=True)
 class Odds:
     outcomes: Mapping[Any, Fraction]
-    assumes: tuple[Assumption, ...]
-    best_play: bool = False
+    rules: Rules = field(repr=False, compare=False)
+    rolls_dice: bool
+    best_play: bool
     """Whether there were choices, and the solver made them."""
+
+    @property
+    def assumes(self) -> tuple[Assumption, ...]:
+        return self.rules.assumptions()
 
     @property
     def fields(self) -> Mapping[str, Field]:
         kinds = dict.fromkeys(map(type, self.outcomes))
-        return {field.name: field for kind in kinds for field in fields(kind)}
+        return {one.name: one for kind in kinds for one in fields(kind)}
 
     def chance(self, **wanted: Any) -> Fraction:
         """The chance that the outcome's fields have these values."""
@@ -45,27 +59,45 @@ class Odds:
         return Distribution(weights)
 
 
-def odds(start: State, rules: Rules, policy: Policy | None = None) -> Odds:
-    """Choices are made by `policy`, or else by best play."""
-    solver = Solver(rules)
-    chain = Chain(rules, policy or (lambda state, _: solver.best(state)))
-    chain.reach(start)
-    if any(chain.moves[1:]) or 0 in chain.moves[0][0].leads:
-        outcomes = _flow(chain)
-    else:
-        _, leads, total, _ = chain.moves[0][0]
-        outcomes = {chain.states[n]: Fraction(weight, total) for n, weight in leads.items()}
-    return Odds(outcomes, rules.assumptions(), best_play=bool(chain.players) and not policy)
+class Oddsmaker:
+    """Gives the odds from one state after another, working out only once the states they share."""
+
+    def __init__(self, rules: Rules, policy: Policy | None = None) -> None:
+        """Choices are made by `policy`, or else by best play."""
+        self.rules, self._policy = rules, policy
+        self._forget()
+
+    def _forget(self) -> None:
+        solver = self.solver = Solver(self.rules)
+        self._chain = Chain(self.rules, self._policy or (lambda state, _: solver.best(state)))
+
+    def odds(self, state: State) -> Odds:
+        if len(self._chain.states) + len(self.solver.chain.states) > MAX_STATES:
+            self._forget()
+        chain = self._chain
+        start = chain.reach(state)
+        groups = chain.cycles(start)
+        steps = [number for group in groups for number in group if chain.moves[number]]
+        _, leads, total, _ = chain.moves[start][0]
+        if len(steps) > 1 or start in leads:
+            outcomes = _flow(chain, start, groups)
+        else:
+            outcomes = {chain.states[n]: Fraction(weight, total) for n, weight in leads.items()}
+        return Odds(
+            outcomes,
+            self.rules,
+            rolls_dice=any(chain.moves[number][0].total > 1 for number in steps),
+            best_play=not self._policy and not chain.players.keys().isdisjoint(steps),
+        )
 
 
-def _flow(chain: Chain) -> dict[Any, Fraction]:
+def _flow(chain: Chain, start: int, groups: Sequence[Sequence[int]]) -> dict[Any, Fraction]:
     """Pour all the chance in at the start, and follow it to the outcomes."""
     from flint import fmpq, fmpq_mat
 
-    nothing = fmpq(0)
-    arrived = [fmpq(1)] + [nothing] * (len(chain.states) - 1)
+    arrived: dict[int, Any] = defaultdict(fmpq, {start: fmpq(1)})
     outcomes = {}
-    for group in reversed(chain.cycles(0)):
+    for group in reversed(groups):
         first = group[0]
         if isinstance(chain.states[first], Outcome):
             outcomes[chain.states[first]] = as_fraction(arrived[first])
@@ -86,5 +118,5 @@ def _flow(chain: Chain) -> dict[Any, Fraction]:
             for after, weight in move.leads.items():
                 arrived[after] += share * weight
         for state in group:
-            arrived[state] = nothing  # Long fractions are let go as soon as they are spent.
+            del arrived[state]  # Long fractions are let go as soon as they are spent.
     return outcomes

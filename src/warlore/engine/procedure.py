@@ -27,7 +27,10 @@ class Described(Generic[C, P, R]):
         self.function = function
         self.name = function.__name__
         self.about = inspect.getdoc(function) or ""
-        self.__doc__ = function.__doc__
+        self.__doc__, self.__module__ = function.__doc__, function.__module__
+
+    def __reduce__(self) -> str:
+        return self.function.__qualname__  # Sent to a worker by name, as a function is.
 
     def __call__(self, context: C, /, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.function(context, *args, **kwargs)

@@ -14,7 +14,7 @@ from warlore.engine import registry
 from warlore.engine.chain import Policy
 from warlore.engine.fields import shown
 from warlore.engine.house import House, amended
-from warlore.engine.odds import Odds, odds
+from warlore.engine.odds import Odds, Oddsmaker
 from warlore.engine.procedure import Procedure
 from warlore.engine.referee import Line, Referee
 from warlore.engine.rulebook import Assumption, Rulebook, Rules
@@ -63,7 +63,7 @@ class Question:
 
     def odds(self, policy: Policy | None = None) -> Odds:
         """Exact odds. Choices are made by `policy`, or else by best play."""
-        return odds(self.start, Rules(self.book), policy)
+        return Oddsmaker(Rules(self.book), policy).odds(self.start)
 
     def solve(self) -> Solver:
         """A solver that knows the value and best choice at `start` and every state after it."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -85,6 +86,17 @@ class Choice(Generic[A]):
         except BadInput:
             return False
         return True
+
+
+def few_of_each(options: Sequence[A], most: int) -> list[A]:
+    """Some options of every kind, so that a hundred moves do not hide the one way to end a turn."""
+    seen = Counter[type]()
+    places = []
+    for option in options:
+        places.append(seen[type(option)])
+        seen[type(option)] += 1
+    kept = sorted(sorted(range(len(options)), key=places.__getitem__)[:most])
+    return [options[index] for index in kept]
 
 
 class Table(ABC):

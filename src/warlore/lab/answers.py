@@ -1,6 +1,6 @@
 """The everyday answers: a procedure's odds, one refereed roll, the best play, and bare dice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -14,7 +14,7 @@ from warlore.engine.convert import pick
 from warlore.engine.fields import shown
 from warlore.engine.odds import Odds
 from warlore.engine.question import Question
-from warlore.engine.report import Block, Cell, Grid, Marked, Report, Text
+from warlore.engine.report import Block, Cell, Grid, Marked, Report, Text, percent
 from warlore.engine.rulebook import Rulebook
 from warlore.errors import BadInput, at
 from warlore.lab import tables
@@ -39,14 +39,20 @@ def by_the_book(question: Question) -> Odds | None:
 
 
 def odds_report(question: Question, show: Sequence[str] = ()) -> Report:
-    """Each field's odds; or just one field's; or two against each other."""
-    odds, book = question.odds(), by_the_book(question)
+    """Each field's odds; or just one field's; two against each other; or a list of more."""
+    return laid_out(question, question.odds(), by_the_book(question), show)
+
+
+def laid_out(question: Question, odds: Odds, book: Odds | None, show: Sequence[str] = ()) -> Report:
     names = [pick("outcome field", name, odds.fields) for name in show]
-    if len(set(names)) != len(names) or len(names) > 2:
-        raise BadInput("show one field, or two different ones against each other")
+    if len(set(names)) != len(names):
+        raise BadInput("show each field only once")
     blocks: list[Block] = [Text(question.procedure.summary, "quiet")]
     if len(names) == 2:
         blocks += tables.two_fields(names, odds.of(*names), [odds.fields[n].choices for n in names])
+    elif len(names) > 2:
+        listed = [[*map(shown, values), percent(c)] for values, c in sorted_outcomes(odds, names)]
+        blocks.append(Grid([*names, "Chance"], listed))
     else:
         for name in names or odds.fields:
             was = book.of(name) if book and name in book.fields else None
@@ -156,16 +162,15 @@ def _dice_tables(odds: Distribution[Any]) -> list[Block]:
     return blocks
 
 
-def dice_report(texts: Sequence[str], every_fraction: bool = True) -> Report:
+def dice_report(every: Mapping[str, Distribution[Any]], every_fraction: bool = True) -> Report:
     """Without `every_fraction` there is no JSON or CSV, which for many dice is most of the work."""
-    every = dice_odds(texts)
     understood = {text: dice.words(dice.parse(text)) for text in every}
     several = len(every) > 1
     blocks: list[Block] = [
         Text(f"{text if several else 'Read as'}: {words}.", "quiet")
         for text, words in understood.items()
     ]
-    blocks += tables.side_by_side("result", every) if several else _dice_tables(every[texts[0]])
+    blocks += tables.side_by_side("result", every) if several else _dice_tables(*every.values())
     if any(odds.cut for odds in every.values()):
         blocks.append(Text(CUT, "quiet"))
     if not every_fraction:

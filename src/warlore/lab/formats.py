@@ -11,7 +11,7 @@ from importlib.resources import files
 from warlore.engine.report import Bar, Block, Cell, Drawing, Grid, Marked, Report, Text
 from warlore.errors import BadInput
 
-_NUMBER = re.compile(r"[<>+-]?[\d.,/]+%?( to -?[\d.]+%?)?|mean|")
+_NUMBER = re.compile(r"\*?[<>+-]?[\d.,/]+%?(( to | ± ?)-?[\d.]+%?)?|mean|–|")
 _ONE_PICTURE = b"""
 #set page(width: auto, height: auto, margin: 0pt)
 #image(bytes(sys.inputs.svg), width: 700pt)
@@ -97,9 +97,10 @@ def html_block(block: Block) -> str:
     return f'<div class="grid" tabindex="0">{table}</div>'
 
 
-def html_body(report: Report) -> str:
-    """The report without its title, to go inside a page that has `stylesheet()`."""
-    body = "".join(map(html_block, report.blocks))
+def html_body(report: Report, titled: bool = False) -> str:
+    """The report, to go inside a page that has `stylesheet()`."""
+    title = [Text(report.title, "heading")] if titled and report.title else []
+    body = "".join(map(html_block, [*title, *report.blocks]))
     if report.assumes:
         items = "".join(
             f"<li><b>{escape(a.key)}</b>: {escape(a.note)}</li>" for a in report.assumes

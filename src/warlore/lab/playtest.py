@@ -85,10 +85,16 @@ class Played(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class _Games:
+class Games:
     trial: Trial
     games: int
     seed: int
+
+    def __post_init__(self) -> None:
+        if self.games < 1:
+            raise BadInput(f"play at least 1 game, not {self.games}")
+        if self.games > MAX_GAMES:
+            raise TooBig(f"a playtest has at most {MAX_GAMES:,} games")
 
     def batch(self, number: int) -> list[Played]:
         played, read = [], frozenset[str]()
@@ -149,10 +155,12 @@ class Playtest:
         }
 
     @property
+    def keys_read(self) -> frozenset[str]:
+        return self.trial.starts[2].union(*(game.read for game in self.played))
+
+    @property
     def assumes(self) -> tuple[Assumption, ...]:
-        return self.trial.book.assumptions(
-            self.trial.starts[2].union(*(g.read for g in self.played))
-        )
+        return self.trial.book.assumptions(self.keys_read)
 
     def report(self) -> Report:
         games, players = len(self.played), self.trial.players
@@ -200,10 +208,6 @@ def playtest(
     precision: float | None = None,
 ) -> Playtest:
     """Play up to `games`, stopping once each win rate is known to within `precision`."""
-    if games < 1:
-        raise BadInput(f"play at least 1 game, not {games}")
-    if games > MAX_GAMES:
-        raise TooBig(f"a playtest has at most {MAX_GAMES:,} games")
     winners, players = Counter[int | None](), range(len(trial.seats))
 
     def precise(played: list[Played]) -> bool:
@@ -211,7 +215,7 @@ def playtest(
         bounds = [interval(winners[player], len(played)) for player in players]
         return precision is not None and all(high - low <= 2 * precision for low, high in bounds)
 
-    work, batches = _Games(trial, games, seed), ceil(games / BATCH)
+    work, batches = Games(trial, games, seed), ceil(games / BATCH)
     return Playtest(trial, seed, run(work, batches, Played, runner or Runner(), "Playing", precise))
 
 

@@ -89,16 +89,20 @@ def _why(entry: Entry, shared_note: str = "") -> str:
     return f"{note}{alternative} [{entry.cite}]".strip() if entry.cite else note
 
 
-def entry_grids(
-    book: Rulebook, entries: Iterable[Entry], run_by: Mapping[str, str] | None = None
-) -> list[Block]:
+def grouped(book: Rulebook, entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     """Values by section, and rows by table."""
     groups: dict[str, list[Entry]] = {}
     for entry in entries:
         table = next((table for table in book.tables if entry.key.startswith(f"{table}.")), None)
         groups.setdefault(table or entry.key.partition(".")[0], []).append(entry)
+    return groups
+
+
+def entry_grids(
+    book: Rulebook, entries: Iterable[Entry], run_by: Mapping[str, str] | None = None
+) -> list[Block]:
     blocks: list[Block] = []
-    for name, group in groups.items():
+    for name, group in grouped(book, entries).items():
         note = book.tables[name].note if name in book.tables else ""
         rows = [
             [

@@ -17,7 +17,7 @@ _TOO_RARE = 20_000  # Tails are cut from a long table at one part in this many.
 
 
 def is_numeric(odds: Distribution[Any]) -> bool:
-    return all(type(outcome) in (int, Fraction) for outcome in odds.weights)
+    return all(type(outcome) in (int, float, Fraction) for outcome in odds.weights)
 
 
 def ordered(outcomes: Any, order: Sequence[Any] = ()) -> list[Any]:

@@ -21,7 +21,7 @@ from warlore.engine.files import File
 from warlore.engine.game import Game, Progress, Verdict, quietly
 from warlore.engine.house import restored, snapshot
 from warlore.engine.referee import MAX_STEPS, Line, Referee, choice_at
-from warlore.engine.report import Block, Drawing, Report, Text
+from warlore.engine.report import Bar, Block, Cell, Drawing, Grid, Report, Text, percent
 from warlore.engine.rulebook import Assumption, Rulebook, Rules
 from warlore.engine.table import Action, Choice, State
 from warlore.errors import BadInput, TooBig
@@ -162,6 +162,15 @@ class Match:
         )
         self._save([(record, self.file.state(last.back, self.play.state))])
 
+    def forecast(self, action: Action) -> Grid | None:
+        """The odds of what an action would lead to, if dice decide it."""
+        if not self.choice:
+            raise BadInput("there is nothing to choose now")
+        self.choice.check(action)
+        odds = self.play.forecast(self.state, action, self.rules)
+        rows: list[list[Cell]] = [[what, percent(c), Bar(float(c))] for what, c in odds.items()]
+        return Grid(["Result", "Chance", ""], rows) if rows else None
+
     def advice(self, progress: Progress = quietly) -> Report:
         if not self.choice:
             raise BadInput("there is nothing to choose now")
@@ -173,13 +182,14 @@ class Match:
         action = bot(self.state, self.choice, self.rules, Random(0))
         return Report("Advice", [Text(f"The {name} bot would do this: {action}")])
 
-    def story(self) -> Report:
+    def story(self, viewer: int | None = None) -> Report:
         """The whole game so far, for reading."""
+        viewer = self.viewer if viewer is None else viewer
         blocks: list[Block] = [Text(str(line)) for line in self.log()]
         blocks.append(Text(self.prompt, "heading"))
-        if drawing := self.play.draw(self.state, self.rules, self.viewer):
+        if drawing := self.play.draw(self.state, self.rules, viewer):
             blocks.append(Drawing(drawing, "The table"))
-        blocks += self.play.describe(self.state, self.rules, self.viewer).blocks
+        blocks += self.play.describe(self.state, self.rules, viewer).blocks
         data = {
             "game": self.game.name,
             "file": str(self.file.path),

@@ -1,0 +1,105 @@
+"""The rules in force as a printable PDF, with look-up grids and the club's changes marked."""
+
+from contextlib import suppress
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+
+from warlore.engine.game import Game
+from warlore.engine.procedure import Procedure
+from warlore.engine.report import Marked
+from warlore.engine.rulebook import Entry, Rulebook, Rules
+from warlore.errors import BadInput
+from warlore.lab.formats import cell_text
+from warlore.lab.grid import Axis, sweep
+from warlore.lab.reference import grouped, value_words
+from warlore.lab.subjects import Rule
+
+MOST_GRIDS = 4
+MOST_DOWN, MOST_ACROSS = 13, 7
+
+
+def _entry(entry: Entry, group: str, shared_note: str) -> dict[str, Any]:
+    return {
+        "name": (entry.key.removeprefix(f"{group}.") if entry.takes else entry.value.name).replace(
+            "_", " "
+        ),
+        "value": value_words(entry).replace("_", " "),
+        "note": "" if entry.note == shared_note else entry.note,
+        "house": bool(entry.changed_by),
+        "assumed": entry.origin == "assumed" or bool(entry.assumed),
+    }
+
+
+def _look_up(game: Game, procedure: Procedure[..., Any], book: Rulebook) -> dict[str, Any] | None:
+    """A grid over the first two numbers that a procedure needs; a cost goes across."""
+    usual = procedure.usual(book)
+    needed = [field for field in procedure.parameters if field.required]
+    scales = [f for f in needed if len(usual[f.name]) > 1 and type(usual[f.name][0]) is int][:2]
+    scales.sort(key=lambda field: field.about.cost)
+    limits = (MOST_DOWN, MOST_ACROSS)
+    axes = [
+        Axis(f.name, tuple(usual[f.name][:most])) for f, most in zip(scales, limits, strict=False)
+    ]
+    fixed = {k: v for k, v in procedure.example(book).items() if k not in [a.name for a in axes]}
+    with suppress(BadInput):
+        swept = sweep(Rule(game.name, procedure), book, axes, fixed)
+        if not swept.what.startswith("chance") or all(
+            s.value in (0, 1, None) for r in swept.rows for s in r
+        ):
+            return None
+        has_best = scales[-1].about.cost or scales[-1].about.option
+        rows = [
+            [
+                [
+                    "–" if s.value is None else f"{s.value:.0%}"[:-1],
+                    has_best and isinstance(cell, Marked),
+                ]
+                for s, cell in zip(row, swept.cells(row), strict=True)
+            ]
+            for row in swept.rows
+        ]
+        downs = list(map(cell_text, axes[0].values)) if axes[1:] else ["%"]
+        where = [f"{axes[0].name} down"] * len(axes[1:]) + [f"{axes[-1].name} across"]
+        where += [f"{name} {value}" for name, value in fixed.items()]
+        return {
+            "title": procedure.summary,
+            "note": f"Per cent {swept.what}; {', '.join(where)}.",
+            "columns": ["", *map(str, axes[-1].values)],
+            "rows": [[[down, True], *row] for down, row in zip(downs, rows, strict=True)],
+        }
+    return None
+
+
+def sheet(game: Game, book: Rulebook, paper: str = "a4") -> bytes:
+    """The template gets everything as JSON strings, so nothing a user wrote is read as markup."""
+    import typst
+
+    idle = tuple(game.not_in_force(Rules(book))) if game.not_in_force else ()
+    entries = [
+        e for key, e in book.entries.items() if e.changed_by or not f"{key}.".startswith(idle)
+    ]
+    sections = []
+    for name, group in grouped(book, entries).items():
+        note = book.tables[name].note if name in book.tables else ""
+        title = name.replace("_", " ").replace(".", ": ").capitalize()
+        sections.append(
+            {"title": title, "note": note, "entries": [_entry(e, name, note) for e in group]}
+        )
+    grids = filter(
+        None, (_look_up(game, procedure, book) for procedure in game.procedures.values())
+    )
+    data = {
+        "title": game.title,
+        "credit": game.credit,
+        "houses": book.houses,
+        "removed": [key for key in game.rulebook.entries if key not in book.entries],
+        "paper": paper,
+        "grids": [grid for grid, _ in zip(grids, range(MOST_GRIDS), strict=False)],
+        "sections": sections,
+    }
+    template = files(__package__).joinpath("sheet.typ").read_bytes()
+    return typst.compile(
+        template, format="pdf", sys_inputs={"data": msgspec.json.encode(data).decode()}
+    )

@@ -1,0 +1,183 @@
+"""What the pages and the API ask of the library. Each of these runs in a worker process.
+
+A house rule arrives as its text and a file as its bytes: nothing here takes a path.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from warlore.dice import Distribution
+from warlore.engine import registry
+from warlore.engine.fields import shown
+from warlore.engine.files import File
+from warlore.engine.house import amended
+from warlore.engine.question import Question, ask
+from warlore.engine.report import Report
+from warlore.engine.rulebook import Rulebook, Rules
+from warlore.errors import BadInput
+from warlore.lab import answers, formats, reference, tables
+from warlore.lab.audit import audit
+from warlore.lab.batches import Runner
+from warlore.lab.compare import compare
+from warlore.lab.grid import Axis, sweep
+from warlore.lab.measures import measures
+from warlore.lab.playtest import playtest
+from warlore.lab.sheet import sheet
+from warlore.lab.subjects import Battles, Errand, Rule
+from warlore.web import plots
+from warlore.web.workers import progress
+
+HOUSE_FILE = "house-rules.toml"
+MOST_ALONG = 20
+_RUNNER = Runner(progress=progress, resumable=True)
+
+Values = Mapping[str, Any]
+
+
+class Answer(NamedTuple):
+    html: str
+    charts: Sequence[dict[str, Any]] = ()
+    page: str = ""
+    """The same as a page of its own, to download."""
+
+
+def warm_up() -> None:
+    """Load everything that a first question would otherwise wait for."""
+    for game in registry.games():
+        _ = game.rulebook, game.procedures, game.played_by and game.play
+
+
+@lru_cache(maxsize=16)
+def rulebook(game: str, house: str) -> Rulebook:
+    book = registry.game(game).rulebook
+    return amended(book, File(HOUSE_FILE, house.encode())) if house.strip() else book
+
+
+def check_house(game: str, house: str) -> Answer:
+    book = rulebook(game, house)
+    changed = [entry for entry in book.entries.values() if entry.changed_by]
+    count = len(changed) + len(registry.game(game).rulebook.entries.keys() - book.entries.keys())
+    return Answer(f'<p class="quiet">Changes in force: {count}.</p>')
+
+
+def _question(name: str, values: Values, house: str) -> Question:
+    game, procedure = registry.procedure(name)
+    return ask(procedure, rulebook(game.name, house), **values)
+
+
+def _chart(name: str, every: Mapping[str, Distribution[Any]], order: Sequence[Any] = ()) -> Any:
+    rows = tables.bands(list(every.values()), order)
+    series = {t: [float(tables.share(odds, band)) for band in rows] for t, odds in every.items()}
+    return plots.bars(name, list(map(tables.label, rows)), series)
+
+
+def odds(name: str, values: Values, house: str) -> Answer:
+    question = _question(name, values, house)
+    now, book = question.odds(), answers.by_the_book(question)
+    sets = {"the book": book, "house rules": now} if book else {"chance": now}
+    charts = [
+        _chart(n, {t: o.of(n) for t, o in sets.items() if n in o.fields}, field.choices)
+        for n, field in now.fields.items()
+    ]
+    return Answer(formats.html_body(answers.laid_out(question, now, book)), charts)
+
+
+def rule_behind(name: str, house: str) -> Answer:
+    game, procedure = registry.procedure(name)
+    return Answer(
+        formats.html_body(reference.procedure_report(game, procedure, rulebook(game.name, house)))
+    )
+
+
+def heat_map(name: str, values: Values, house: str, along: Sequence[str], of: str | None) -> Answer:
+    game, procedure = registry.procedure(name)
+    book = rulebook(game.name, house)
+    usual = procedure.usual(book)
+    if len(set(along)) != 2:
+        raise BadInput("pick two different parameters")
+    axes = [Axis(parameter, tuple(usual[parameter][:MOST_ALONG])) for parameter in along]
+    swept = sweep(Rule(game.name, procedure), book, axes, values, of)
+    return Answer(formats.html_body(swept.report()), [plots.heat_map(swept)])
+
+
+def headline(name: str, values: Values) -> str:
+    """A question's answer in a few words."""
+    now = _question(name, values, "").odds()
+    told = [(m.text(m.of(now)), m) for m in measures(now.fields.values())[:2]]
+    return "; ".join(f"{figure} {m}" if m.values else f"{m} {figure}" for figure, m in told)
+
+
+def roll(name: str, values: Values, house: str) -> Answer:
+    return Answer(
+        formats.html_body(answers.roll_report(_question(name, values, house), None, None))
+    )
+
+
+def dice(texts: Sequence[str]) -> Answer:
+    every = answers.dice_odds(texts)
+    chart = _chart("result", {text: its.map(_one_result) for text, its in every.items()})
+    return Answer(formats.html_body(answers.dice_report(every, every_fraction=False)), [chart])
+
+
+def _one_result(outcome: Any) -> Any:
+    return shown(outcome) if isinstance(outcome, tuple) else outcome
+
+
+def roll_dice(texts: Sequence[str]) -> Answer:
+    return Answer(formats.html_body(answers.dice_roll_report(texts, None, None)))
+
+
+def _errand(name: str, files: Sequence[File], values: Values, house: str) -> Report:
+    game = registry.game_for(name, files)
+    return Errand(game.name, name, files).run(Rules(rulebook(game.name, house)), values, progress)
+
+
+def _whole(report: Report) -> Answer:
+    return Answer(formats.html_body(report, titled=True), page=formats.as_html(report))
+
+
+def errand(name: str, files: Sequence[File], values: Values, house: str) -> Answer:
+    return _whole(_errand(name, files, values, house))
+
+
+def audited(game: str, house: str) -> Answer:
+    flags = ["--house", HOUSE_FILE] if house.strip() else []
+    return _whole(audit(registry.game(game), rulebook(game, house), flags, _RUNNER))
+
+
+def _both(game: str, house: str) -> dict[str, Rulebook]:
+    return {"the book": rulebook(game, ""), "house rules": rulebook(game, house)}
+
+
+def playtested(game: str, house: str, setup: Values, games: int) -> Answer:
+    battles = Battles(game, games=games)
+    if house.strip():
+        return _whole(compare(battles, _both(game, house), setup, True, _RUNNER))
+    return _whole(playtest(battles.trial(rulebook(game, ""), setup), games, 0, _RUNNER).report())
+
+
+def compared(name: str, values: Values, house: str) -> bytes:
+    game, procedure = registry.procedure(name)
+    report = compare(Rule(game.name, procedure), _both(game.name, house), values, chart=True)
+    return formats.as_html(report).encode()
+
+
+def printed(game: str, house: str) -> bytes:
+    return sheet(registry.game(game), rulebook(game, house))
+
+
+def rules_json() -> bytes:
+    return reference.games_report().json()
+
+
+def odds_json(name: str, values: Values, house: str) -> bytes:
+    return answers.odds_report(_question(name, values, house)).json()
+
+
+def dice_json(text: str) -> bytes:
+    return answers.dice_report(answers.dice_odds([text])).json()
+
+
+def errand_json(name: str, files: Sequence[File], values: Values, house: str) -> bytes:
+    return _errand(name, files, values, house).json()
