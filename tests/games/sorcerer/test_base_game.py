@@ -12,7 +12,7 @@ from warlore.games.sorcerer.colours import value
 from warlore.games.sorcerer.combat import attack_on, column
 from warlore.games.sorcerer.conjuring import Conjure, Convert, Restore, Teleport, Unpin
 from warlore.games.sorcerer.movement import Move
-from warlore.games.sorcerer.victory import score, verdict
+from warlore.games.sorcerer.victory import score
 
 RULES = Rules(GAME.rulebook)
 LOGGED = {
@@ -201,16 +201,23 @@ def test_attrition_is_sure_on_white_and_spares_grey_escorts_and_other_colours():
 
 def test_a_city_stays_with_the_last_side_alone_in_it_and_decides_the_game():
     scene = Scene("human 1010", more="city 1011 Danna")
-    assert verdict(scene.world).winner is None
     scene.do(Move(("H1",), "1011")).pass_turn().pass_turn().do(Move(("H1",), "1012"))
     while scene.state.phase != "over":
         scene.pass_turn()
     assert scene.state.turn == 20
-    assert verdict(scene.world) == Verdict(0, "Victory points: A 2, B 0.")
+    assert scene.do(None).state == Verdict(0, "Most victory points: A.")
+    assert scene.log[-1].text == "Victory points: A 2, B 0."
+
+
+def test_level_scores_are_a_draw():
+    scene = Scene("")
+    while scene.state.phase != "over":
+        scene.pass_turn()
+    assert scene.do(None).state.winner is None
 
 
 def test_a_beaten_side_is_passed_over_and_the_last_army_wins():
     scene = Scene("", "", "").set("H2", side=2)
     assert scene.pass_turn().state.side == 2
     assert scene.set("H1", side=2).pass_turn().state.phase == "over"
-    assert verdict(scene.world).winner == 2
+    assert scene.do(None).state.winner == 2

@@ -33,15 +33,26 @@ def sensible(position: Position, choice: Choice[Any], rules: Rules, random: Rand
         return choice.options[0]
 
     def orders() -> Iterator[Order]:
-        army = [unit for unit in world.army(world.side) if world.points(unit)]
-        casters = sorted(sorcerers(world, army), key=lambda unit: -len(unit.colours))
-        for sorcerer in casters:
-            yield from tactics.for_sorcerer(world, sorcerer, random)
-        for unit in army:
-            if not (unit.moved or unit.pinned or unit in casters):
+        for unit in _in_order(world):
+            if world.nature(unit) == "sorcerer":
+                yield from tactics.for_sorcerer(world, unit, random)
+            elif not (unit.moved or unit.pinned):
                 yield from tactics.for_troops(world, unit)
 
     return _first_allowed(choice, orders())
+
+
+def _in_order(world: World) -> Iterator[Unit]:
+    """Units with points, from the last to have acted, so that idle ones are not weighed anew."""
+    army = world.army(world.side)
+    casters = sorted(sorcerers(world, army), key=lambda unit: -len(unit.colours))
+    escorted = {unit.hex for unit in casters}
+    troops = [unit for unit in army if world.nature(unit) != "sorcerer"]
+    acted = [unit.spent > 0 for unit in casters]
+    acted += [unit.moved and unit.hex not in escorted for unit in troops]
+    last = max((place for place, has in enumerate(acted) if has), default=0)
+    queue = casters + troops
+    return filter(world.points, queue[last:] + queue[:last])
 
 
 def _somewhere_near(world: World, unit: Unit, random: Random) -> Hex:

@@ -142,8 +142,9 @@ def _reach(world: World, units: Stack) -> Iterator[str]:
     if len({unit.hex for unit in units}) == 1 and all(can_move(world, unit) for unit in units):
         for hex, cost in Party(world, units).reach().items():
             x, y = centre(world.map, hex)
-            yield _ring((x, y + 16), 9, fill="white", stroke=svg.HIGHLIGHT, stroke_width=2)
-            yield svg.text(cost, x, y + 16, 12, font_weight="bold", pointer_events="none")
+            x, y = (x + 18, y + 13) if hex in world.hexes else (x, y + 17)
+            yield _ring((x, y), 9, fill="white", stroke=svg.HIGHLIGHT, stroke_width=2)
+            yield svg.text(cost, x, y, 12, font_weight="bold", pointer_events="none")
 
 
 def _tray(world: World, picked: Stack) -> tuple[list[str], float]:

@@ -71,7 +71,7 @@ class Drifting(State, frozen=True):
 def vortex(
     table: Table,
     start: Annotated[str, About("the vortex's hex", usual=("1213",))],
-    target: Annotated[str, About("the hex to watch", usual=("1210", "1216", "0911"))],
+    target: Annotated[str, About("the hex to watch", usual=("1210", "1216", "1214"))],
     turns: Turns = 3,
 ) -> Drifting:
     """Whether a colour vortex reaches a hex of the stand-in map within so many turns.

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from warlore.board.hex import Hex
-from warlore.engine.table import Table
 from warlore.games.sorcerer.clogs import Clog, Dissolve
 from warlore.games.sorcerer.colours import COLOURS, Colour
 from warlore.games.sorcerer.conjuring import Conjure, Convert, Restore, Teleport, Unpin
@@ -27,9 +26,6 @@ class EndPhase(Order, frozen=True):
 
     def __str__(self) -> str:
         return "End the phase"
-
-    def carry_out(self, world: World, table: Table) -> None:
-        """What ends a phase belongs to the sequence of play."""
 
 
 def chart_colours(unit: Unit) -> list[Colour]:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import ClassVar
 
 from warlore.board.hex_drawing import hex_under
+from warlore.board.hex_text import map_text
 from warlore.engine.files import File
 from warlore.engine.game import Bot, Play
 from warlore.engine.referee import choice_at
@@ -97,7 +98,8 @@ class Sorcery(Play[Position]):
         now = "over" if state.phase == "over" else f"{state.sides[state.side].name}, {state.phase}"
         title = f"{state.title}, turn {state.turn} of {state.turns}: {now}"
         told = ("turn", "phase", "sides", "units", "vortices", "clogs", "cities")
-        return Report(title, blocks, {name: getattr(state, name) for name in told})
+        data = {name: getattr(state, name) for name in told}
+        return Report(title, blocks, data | {"map": map_text(state.map)})
 
     def draw(self, state: Position, rules: Rules, viewer: int, picked: Sequence[str] = ()) -> str:
         world = World(state, rules)

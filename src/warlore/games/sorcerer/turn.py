@@ -27,7 +27,7 @@ class Turn(Position, frozen=True):
                 combat.joint_combat(world, table)
                 victory.take_cities(world, table)
                 return _next_player(world, table)
-        return victory.verdict(world)
+        return victory.verdict(world, table)
 
 
 def _magic(world: World, table: Table) -> Position:

@@ -24,15 +24,16 @@ def score(world: World, side: int) -> int:
     )
 
 
-def verdict(world: World) -> Verdict:
+def verdict(world: World, table: Table) -> Verdict:
     playing = sorted(world.in_play())
     if not playing:
         return Verdict(None, "No army is left.")
     if len(playing) == 1:
-        return Verdict(
-            playing[0], f"{world.sides[playing[0]].name} has the last army in the field."
-        )
+        return Verdict(playing[0], f"Last army in the field: {world.sides[playing[0]].name}.")
     scores = {side: score(world, side) for side in playing}
-    leaders = [side for side in playing if scores[side] == max(scores.values())]
     tally = ", ".join(f"{world.sides[side].name} {scores[side]}" for side in playing)
-    return Verdict(leaders[0] if len(leaders) == 1 else None, f"Victory points: {tally}.")
+    table.log(f"Victory points: {tally}.", "Victory")
+    leader, *level = (side for side in playing if scores[side] == max(scores.values()))
+    if level:
+        return Verdict(None, "Level on victory points.")
+    return Verdict(leader, f"Most victory points: {world.sides[leader].name}.")
