@@ -205,6 +205,12 @@ def test_range_magic_brings_a_parting_shot_into_range():
     assert 'makes 6": long range, -5' in game.do("cast BC1 range B1").choice.prompt
 
 
+def test_an_evader_goes_even_if_its_shot_destroys_the_charger():
+    game = Game([HORSE, base("CO MI", 5, 95)], [base("SO LI BO", 50, 52)]).charge("A1 B1")
+    game.do("evade shoot=A1", "result 8")
+    assert (game["A1"], game["B1"].place.y) == (None, 44)
+
+
 def test_a_revealed_base_shoots_at_the_charger_where_it_started():
     game = charged(base("SO LC", 50, 55), base("SO LI BO", 50, 51)).do("evade", "evade shoot=A1")
     assert '6" away' in game.choice.prompt

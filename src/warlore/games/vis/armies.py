@@ -24,7 +24,7 @@ from warlore.engine.spreadsheet import (
 from warlore.errors import BadInput, TooBig, at
 from warlore.games.vis.beasts import BEASTS
 from warlore.games.vis.scouting import scouts
-from warlore.games.vis.troops import Troops, read_order, read_weapons, read_weight, weights
+from warlore.games.vis.troops import Troops, read_troops, weights
 
 MAX_ENTRIES = 500
 MOST = 1000
@@ -44,6 +44,7 @@ COLUMNS = Columns(
     required=["order", "weight"],
 )
 _SECTION = re.compile(r"(core|special)(?: troops)?:?", re.IGNORECASE)
+_TITLE = re.compile(r"(?!sep=|```).")  # Excel and chat programs put these above a table.
 _SPECIAL = re.compile(r"\s*\(special\)", re.IGNORECASE)
 
 
@@ -101,13 +102,7 @@ def _entry(rules: Rules, listing: Listing, line: Line, special: bool) -> Entry:
     cells = {name: listing.cell(line, name) for name in COLUMNS.headings}
     if not cells["weight"]:
         raise BadInput("it has no weight")
-    troops = Troops(
-        weight=read_weight(rules, cells["weight"]),
-        order=read_order(cells["order"]),
-        weapons=read_weapons(rules, cells["weapons"]),
-    )
-    if not troops.order and troops.kind(rules).arm in ("infantry", "cavalry"):
-        raise BadInput("it has no order: give CO, OO or SO")
+    troops = read_troops(rules, cells["order"], cells["weight"], cells["weapons"])
     limits, taken = _limits(cells["number"]), _whole(cells["taken"], "the number taken")
     if not limits and (number := _whole(cells["number"], "the number, if not a range like 1-3,")):
         limits, taken = (
@@ -154,7 +149,7 @@ def read_armies(file: File, rules: Rules) -> list[ArmyList]:
     for listing in listings:
         new_sheet, sheet = listing.header.sheet != sheet, listing.header.sheet
         heads = [_alone(line) for line in (listing.above if new_sheet else listing.above[-1:])]
-        titles = [head for head in heads if head and not _SECTION.fullmatch(head)]
+        titles = [head for head in heads if _TITLE.match(head) and not _SECTION.fullmatch(head)]
         if new_sheet or titles:
             armies.append(ArmyList(titles[0] if titles else sheet or Path(file.name).stem, []))
             special = False

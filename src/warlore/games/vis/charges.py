@@ -35,7 +35,7 @@ def _first_met(
 ) -> tuple[float, list[Solid]]:
     """How far a charge runs, and all that it touches there. A flyer stoops only on its target."""
     reach, solids = ground.to_edge(position, start, reach), ground.solids(position, base)
-    if ground.airborne(rules, base):
+    if ground.passes_over(rules, base):
         solids = [solid for solid in solids if solid.id == target]
     if not (path := ground.in_path(start, reach, solids)):
         return reach, []
@@ -238,7 +238,9 @@ def react(table: Table, position: Position, moment: Moment) -> Position:
         by_hand = Moment("book evade", base.side, base.id, charger.id)
         return after.then(by_hand, Moment("contact", charger.side, charger.id))
     parting = (step for target in targets for step in shot(base, target, "parting"))
-    return after.then(*parting, replace(moment, name="evade", how=action.face))
+    assert moment.to
+    coming = charger.place.placed(charger.place.centre, moment.to.facing)
+    return after.then(*parting, Moment("evade", base.side, base.id, how=action.face, to=coming))
 
 
 def contact(table: Table, position: Position, moment: Moment) -> Position:

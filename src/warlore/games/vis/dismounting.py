@@ -59,7 +59,8 @@ def offer_dismounting(table: Table, position: Position, moment: Moment) -> Posit
     deed = DeployingOnFoot(table, position, moment)
     if not deed.possible():
         return position
-    prompt = f"{position.base(moment.piece)} may deploy on foot, never to remount."
+    terms = "never to remount" if table.rules.dismount.enabled else "with the book's penalty"
+    prompt = f"{position.base(moment.piece)} may deploy on foot, {terms}."
     return decide(prompt, [deed]) or position
 
 

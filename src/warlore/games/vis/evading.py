@@ -60,7 +60,7 @@ def _flight(rules: Rules, position: Position, base: Base, start: Rectangle) -> t
     full = ground.distance_allowed(rules, position, base) * rules.evade.moves
     far = position.tabletop.width + position.tabletop.depth
     most, why = ground.to_edge(position, start, far), "halting at the table edge"
-    if not ground.airborne(rules, base):
+    if not ground.passes_over(rules, base):
         enemies = (s for s in ground.solids(position, base) if s.side != base.side)
         for inches, enemy in ground.in_path(start, most, enemies)[:1]:
             most, why = max(0.0, inches - HAIR), f"stopping short of {enemy}"
@@ -90,17 +90,17 @@ def _clear(
 
 
 def flee(table: Table, position: Position, moment: Moment) -> Position:
-    """The evade move. `to` is where the charge was bound, and `how` the way chosen to face."""
-    rules, base, charger = table.rules, position.base(moment.piece), position.base(moment.other)
-    assert moment.to
+    """The evade move. `to` is the charger on its line, and `how` the way chosen to face."""
+    rules, base, charger = table.rules, position.base(moment.piece), moment.to
+    assert charger
     from_centre = rules.evade.direction == "from_centre"
-    away = bearing(charger.place.centre, base.place.centre) if from_centre else moment.to.facing
+    away = bearing(charger.centre, base.place.centre) if from_centre else charger.facing
     start = ground.facing(position, base, away)
     inches, why = _flight(rules, position, base, start)
     to = ground.free_place(position, base, start.moved(inches))
-    went = f"{base} turns away from {charger} and evades {position.scale(inches)} to {spot(to)}"
+    went = f"{base} turns away and evades {position.scale(inches)} to {spot(to)}"
     table.log(f"{went}{', ' * bool(why)}{why}.", RULE)
-    friends = [] if ground.airborne(rules, base) else position.bases_of(base.side)
+    friends = [] if ground.passes_over(rules, base) else position.bases_of(base.side)
     crossed = ground.in_path(start, inches, (friend for friend in friends if friend != base))
     passed = [friend for reached, friend in crossed if reached < inches - CONTACT]
     if passed and skirmishers(rules, base):

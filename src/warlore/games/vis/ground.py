@@ -107,6 +107,10 @@ def airborne(rules: Rules, piece: Piece) -> bool:
     return isinstance(piece, Base) and piece.kind(rules).arm == "flyers" and not piece.grounded
 
 
+def passes_over(rules: Rules, piece: Piece) -> bool:
+    return airborne(rules, piece) and rules.move.flyers_pass_over
+
+
 def free_place(position: Position, piece: Piece, wanted: Rectangle) -> Rectangle:
     """The place wanted, or the nearest to it that is on the table and has nobody on it."""
     tabletop = position.tabletop

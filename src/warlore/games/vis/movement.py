@@ -73,7 +73,7 @@ class Moving(Deed[Move]):
             return piece, to, []
         solids = ground.solids(position, piece)
         start = piece.place.placed(piece.place.centre, heading)
-        crossed = [] if ground.airborne(rules, piece) else ground.in_path(start, length, solids)
+        crossed = [] if ground.passes_over(rules, piece) else ground.in_path(start, length, solids)
         passed: list[Piece] = [solid for inches, solid in crossed if inches < length - CONTACT]
         for met in [*passed, *ground.within(to, CONTACT, solids)]:
             if met.side != piece.side:

@@ -31,7 +31,7 @@ from warlore.games.vis.position import (
 )
 from warlore.games.vis.rows import Element
 from warlore.games.vis.scale import Scale, Unit, centimetres
-from warlore.games.vis.troops import Beast, Spirit, Troops, read_order, read_weapons, read_weight
+from warlore.games.vis.troops import Beast, Spirit, read_troops
 from warlore.games.vis.turn import Battle, opening
 
 MAX_BASES = 200
@@ -116,11 +116,8 @@ def shipped(name: str) -> File:
 
 def _entry(rules: Rules, written: _Troops) -> Entry:
     with at(written.name):
-        order, weapons = read_order(written.order), read_weapons(rules, " ".join(written.weapons))
-        troops = Troops(weight=read_weight(rules, written.weight), order=order, weapons=weapons)
-        if not order and troops.kind(rules).arm in ("infantry", "cavalry"):
-            raise BadInput("it has no order: give CO, OO or SO")
-        strength = written.strength or usual_strength(rules, order, written.experience)
+        troops = read_troops(rules, written.order, written.weight, " ".join(written.weapons))
+        strength = written.strength or usual_strength(rules, troops.order, written.experience)
     limits = (0, written.most) if written.special else None
     return Entry(written.name, troops, strength, written.special, limits)
 

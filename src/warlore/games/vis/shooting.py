@@ -20,7 +20,7 @@ from warlore.games.vis.rows import Weapon
 
 RULE = "Moving Fires"
 Band = Literal["short", "long", "out"]
-Distance = Annotated[float, About("inches between the bases", 0, 1000, usual=(2, 5, 7, 10, 14))]
+Distance = Annotated[float, About("inches between the bases", 0, 1000, usual=range(2, 16))]
 Short = Annotated[float, About("the weapon's short range", 0, 1000)]
 Long = Annotated[float, About("the weapon's long range", 0, 1000)]
 

@@ -62,6 +62,17 @@ def weights(rules: Rules, code: str) -> tuple[Weight, ...]:
     return tuple(sorted(mix, key=lambda weight: weight.grade))
 
 
+def read_troops(rules: Rules, order: str, weight: str, weapons: str) -> Troops:
+    troops = Troops(
+        weight=read_weight(rules, weight),
+        order=read_order(order),
+        weapons=read_weapons(rules, weapons),
+    )
+    if not troops.order and troops.kind(rules).arm in ("infantry", "cavalry"):
+        raise BadInput("it has no order: give CO, OO or SO")
+    return troops
+
+
 def read_weight(rules: Rules, text: str) -> str:
     return "/".join(dict.fromkeys(weight.name for weight in reversed(weights(rules, text))))
 
