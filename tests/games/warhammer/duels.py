@@ -1,28 +1,39 @@
 """Small duels for the tests, and a way to referee a battle with given dice."""
 
+from functools import lru_cache
 from random import Random
+from statistics import fmean, stdev
 
 import tomli_w
 
 from warlore import File, Rules
-from warlore.dice import ThrownDice
+from warlore.dice import SeededDice, ThrownDice
 from warlore.engine.house import amended
-from warlore.engine.referee import Referee
+from warlore.engine.referee import Referee, choice_at
+from warlore.engine.solver import Solver
 from warlore.games.warhammer import GAME, muster
+from warlore.games.warhammer.advice import SOLVED_STAGES, best_bot, solution_of
+from warlore.games.warhammer.armies import sources
 
 # The general solver works in fractions through every state, so it is given fewer dice.
 LIGHT_WINDS = {
-    "winds.bands.standard": {"dice": "2d2", "power": "w", "dispel": "highest(w)"},
+    "winds.bands.standard": {"dice": "d{2,4}", "power": "w", "dispel": "w - 1"},
     "book.power": 1,
     "book.dispel": {"army": 1, "dwarfs": 2},
-    "eighth.winds_dice": "2d2",
+    "eighth.winds": {"power": "w", "dispel": "2"},
+    "eighth.winds_dice": "d{2,3}",
+    "eighth.pool_limit": 3,
 }
 HOUSES = [
     {},
     {"winds.retain_after_miscast": False, "miscast.seven": "level"},
     {"winds.retain_any_dice": False, "winds.retain_low": 2, "miscast.free_spell_margin": 1},
     {"casting.miscast_ones": 2, "casting.max_dice": 3, "miscast.seven": "pool"},
-    {"casting.miscast_ones": 1, "casting.breaks_concentration": True, "tomb_kings.retain": True},
+    {
+        "casting.irresistible_miscasts": True,
+        "casting.breaks_concentration": True,
+        "tomb_kings.retain": True,
+    },
     {"dispelling.adds_level": True, "casting.bound_use_dice": True, "dispelling.scrolls": False},
 ]
 EXTRAS = ["warrior-priest", "tomb-prince", "tomb-king", "rune-of-balance", "rune-of-spellbinding"]
@@ -72,17 +83,45 @@ def random_army(random: Random, name: str):
     return army
 
 
-def random_duel(edition, seed):
+def random_duel(edition, seed, most=200):
+    """The first from this seed in which both armies cast, with at most so many positions."""
     random = Random(f"{edition} {seed}")
     rules = rules_with(LIGHT_WINDS, HOUSES[seed % len(HOUSES)])
     terms = {
         "rules": edition,
-        "phases": random.choice([2, 3]),
+        "phases": random.choice([2, 2, 3]),
         "miscast": random.choice(["plain", "table", "table"]),
         "miscast_cost": random.choice([0, 15, 40]),
     }
-    armies = random_army(random, "A"), random_army(random, "B")
-    return battle_of(*armies, book=rules, **terms), rules
+    while True:
+        battle = battle_of(random_army(random, "A"), random_army(random, "B"), book=rules, **terms)
+        both_cast = all(sources(rules, army) for army in battle.armies)
+        if both_cast and solution_of(battle, rules).positions <= most:
+            return battle, rules
+
+
+def disagreement(battle, rules):
+    """The widest gap between the two solvers: in the value, the tallies, and a sample of advice."""
+    general, tuned = Solver(rules), solution_of(battle, rules)
+    value, cost = general.value(battle), battle.terms.miscast_cost
+    tallied = sum(a.worth - b.worth - cost * (a.miscasts - b.miscasts) for a, b in tuned.tallies())
+    gaps = [tuned.value() - value, tallied - value]
+    choices = [s for s in general.chain.states if getattr(s, "stage", "") in SOLVED_STAGES]
+    for state in Random(0).sample(choices, min(30, len(choices))):
+        exact, options = dict(general.options(state)), tuned.options(state)
+        gaps += [options[0][1] - general.value(state), *(v - exact[a] for a, v in options)]
+    return max(map(abs, gaps))
+
+
+def played_out(battle, rules, games):
+    """The mean score of games refereed with the solver's play, and its standard error."""
+    best = lru_cache(100_000)(lambda state: best_bot(state, choice_at(state, rules), rules, None))
+    scores = []
+    for seed in range(games):
+        referee = Referee(rules, SeededDice(seed), lambda state, _: best(state), telling=False)
+        referee.finish(battle)
+        scores.append(referee.scored)
+    return fmean(scores), stdev(scores) / games**0.5
 
 
 class Game:

@@ -1,6 +1,7 @@
 """Warhammer Fantasy's magic phase, under Avian's Winds of Magic and under the book rules."""
 
 from warlore.engine.game import Game
+from warlore.games.warhammer.editions import not_in_force
 from warlore.games.warhammer.rows import Band, ExtraKind, LoreSpell, Miscast, check
 
 GAME = Game(
@@ -19,6 +20,7 @@ GAME = Game(
         "sixth.spells": LoreSpell,
     },
     check=check,
+    not_in_force=not_in_force,
     commands={"army": "roster:army", "duel": "duel:duel"},
     played_by="play:MagicPhases",
     questions={

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from warlore.engine.rulebook import Rules
 from warlore.errors import BadInput, at
 from warlore.games.warhammer import advice, muster
 from warlore.games.warhammer.actions import Cast, dice_text
-from warlore.games.warhammer.armies import Source, forfeited, sources
+from warlore.games.warhammer.armies import Army, Source, forfeited, sources
 from warlore.games.warhammer.battle import Battle, Pending, tried_as
 from warlore.games.warhammer.editions import Edition
 from warlore.games.warhammer.muster import (
@@ -29,8 +29,19 @@ from warlore.games.warhammer.muster import (
 from warlore.games.warhammer.rows import MAX_POOL
 from warlore.games.warhammer.winds import gather
 
+if TYPE_CHECKING:
+    from warlore.games.warhammer.solver.solution import Tally
+
 Counts = tuple[int, ...]
 _TOTALS_SHOWN = 16
+_EXPECTED = {
+    "spells": "Spells through",
+    "worth": "Their worth",
+    "miscasts": "Miscasts",
+    "scrolls": "Scrolls read",
+    "power": "Power dice a phase",
+    "dispel": "Dispel dice a phase",
+}
 
 
 class _Position(Struct):
@@ -170,16 +181,16 @@ def _summary(battle: Battle, value: float, armies: Sequence[dict[str, Any]]) -> 
     )
     lead = f"{names[value < 0]} is ahead by {abs(value):.2f}" if round(value, 2) else "it is even"
     yield Text(f"With best play on both sides, {lead} on average (value {value:.2f}).")
-    yield Grid(
-        ["Army", "Spells through", "Their worth", "Miscasts", "Scrolls read"],
-        [
-            [
-                army["name"],
-                *(f"{army[key]:.2f}" for key in ("spells", "worth", "miscasts", "scrolls")),
-            ]
-            for army in armies
-        ],
-    )
+    rows = [[label, *(f"{army[key]:.2f}" for army in armies)] for key, label in _EXPECTED.items()]
+    yield Grid(["On average", *names], rows)
+
+
+def _expected(army: Army, phases: Sequence["Tally"], own: int) -> dict[str, Any]:
+    """An army's totals over the duel, of which `own` phases are its own."""
+    totals = {key: sum(getattr(tally, key) for tally in phases) for key in _EXPECTED}
+    totals["power"] /= max(1, own)
+    totals["dispel"] /= max(1, len(phases) - own)
+    return {"name": army.name, **totals, "phases": [tally._asdict() for tally in phases]}
 
 
 @command
@@ -215,13 +226,12 @@ def duel(
     solution = advice.solution_of(battle, job.rules)
     value, tallies = solution.value(job.progress), solution.tallies(job.progress)
     data: dict[str, Any] = {"value": value}
-    armies = []
-    for label, army, its in zip(
-        ("first", "second"), battle.armies, zip(*tallies, strict=True), strict=True
-    ):
-        totals = {key: sum(getattr(tally, key) for tally in its) for key in its[0]._fields}
-        data |= {f"{label}_{key}": totals[key] for key in ("spells", "miscasts")}
-        armies.append({"name": army.name, **totals, "phases": [tally._asdict() for tally in its]})
+    armies = [
+        _expected(army, [phase[number] for phase in tallies], (len(tallies) + 1 - number) // 2)
+        for number, army in enumerate(battle.armies)
+    ]
+    for key in ("spells", "miscasts"):
+        data |= {f"first_{key}": armies[0][key], f"second_{key}": armies[1][key]}
     told, data["advice"] = _advice(position, job.rules, asked)
     blocks = [*_summary(battle, value, armies), *told, *(Text(n, "warning") for n in battle.notes)]
     names = " against ".join(army.name for army in battle.armies)

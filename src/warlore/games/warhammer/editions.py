@@ -12,14 +12,18 @@ EditionName = Literal["winds", "6th", "7th", "8th"]
 _SECTIONS = {"winds": "seventh", "6th": "sixth", "7th": "seventh", "8th": "eighth"}
 
 
-@remembered
-def _value(rules: Rules, section: str, key: str) -> Any:
+def _in_force(rules: Rules, section: str, key: str) -> str:
     entries = rules.rulebook.entries
     own = entries.get(f"{section}.{key}")
     # A house rule on the general value is meant for whichever edition is played.
     if own and (own.origin == "house" or entries[key].origin != "house"):
-        key = own.key
-    return attrgetter(key)(rules)
+        return own.key
+    return key
+
+
+@remembered
+def _value(rules: Rules, section: str, key: str) -> Any:
+    return attrgetter(_in_force(rules, section, key))(rules)
 
 
 @remembered
@@ -53,3 +57,17 @@ class Edition:
 
     def __str__(self) -> str:
         return "Avian's winds" if self.name == "winds" else f"{self.name} edition"
+
+
+def not_in_force(rules: Rules) -> list[str]:
+    """The rules of the other editions, and those of no use at the table."""
+    edition, entries = Edition.of(rules), rules.rulebook.entries
+    others = set(_SECTIONS.values()) - {edition.section}
+    idle = ["duel", "roster", *others, *(f"miscast.{section}" for section in others)]
+    idle += ["book"] * (edition.name in ("winds", "8th"))
+    idle += ["winds", "tomb_kings"] * (edition.name != "winds")
+    idle += ["spells"] * (edition.name == "6th")
+    for key in entries:
+        if (own := f"{edition.section}.{key}") in entries:
+            idle.append(own if _in_force(rules, edition.section, key) == key else key)
+    return [f"{key}." for key in idle]

@@ -1,6 +1,5 @@
 """Best play over a whole duel: the phases solved from the last to the first."""
 
-from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -27,7 +26,7 @@ from warlore.games.warhammer.winds import Pools, capacities, gather
 
 MAX_SOURCES = 14
 MAX_WORK = 12 * MAX_POSITIONS
-_KEPT_POSITIONS = 12_000_000
+_KEPT_POSITIONS = 20_000_000
 """Solved phases are kept while they fit in this, and are otherwise solved again when wanted."""
 _TIE = 1e-9
 
@@ -39,6 +38,9 @@ class Tally(NamedTuple):
     miscasts: float
     worth: float
     scrolls: float
+    power: float
+    dispel: float
+    """The dice that it begins the phase with, retained ones included."""
 
 
 class _Turn:
@@ -94,6 +96,14 @@ class _Turn:
         lanes = self.phase.lanes.place((), dice[foe_kept, roll], *carried, limit[foe_kept, roll])
         return rows[kept, stones, roll] * len(self.phase.lanes) + lanes
 
+    def mean_dice(self, carried: Any) -> list[float]:
+        """The power and dispel dice to expect, given the chance of each thing carried in."""
+        new = self.chances @ [
+            (pools.power + sum(pools.personal), pools.dispel) for pools in self.pools
+        ]
+        retained = np.indices(self.shape, sparse=True)
+        return [float(new[side] + (carried * retained[side]).sum()) for side in (0, 1)]
+
     def hand(self, battle: Battle) -> Hand:
         side = battle.sides[battle.active]
         untried = sum(
@@ -135,18 +145,24 @@ class Solution:
         edition = Edition(self.rules, terms.edition)
         self._turns = [_Turn(edition, terms, *pair) for pair in (armies, armies[::-1])]
         largest = max(turn.phase.size for turn in self._turns)
-        if largest * terms.phases > MAX_WORK:
+        self.positions = sum(self._turn(n + 1).phase.size for n in range(terms.phases))
+        if self.positions > MAX_WORK:
             raise TooBig(f"this duel has more than {MAX_WORK:,} positions: play fewer phases")
-        self._solved: Callable[[int], tuple[Any, Any]]
-        self._solved = lru_cache(max(1, _KEPT_POSITIONS // largest))(self._solve)
+        self._kept: dict[int, tuple[Any, Any]] = {}
+        self._room = max(1, _KEPT_POSITIONS // largest)
         self._opening = {terms.phases + 1: np.zeros(self._turn(terms.phases + 1).shape)}
         self._detour: tuple[int, Phase, Any] | None = None
 
     def _turn(self, phase: int) -> _Turn:
         return self._turns[self.terms.active(phase)]
 
-    def _solve(self, phase: int) -> tuple[Any, Any]:
-        return self._turn(phase).phase.solve(self._opening[phase + 1])
+    def _solved(self, phase: int) -> tuple[Any, Any]:
+        """Play runs forward, so what is let go is a phase gone by, or else the furthest ahead."""
+        if phase not in self._kept:
+            if len(self._kept) >= self._room:
+                del self._kept[min(self._kept) if min(self._kept) < phase else max(self._kept)]
+            self._kept[phase] = self._turn(phase).phase.solve(self._opening[phase + 1])
+        return self._kept[phase]
 
     def solve(self, first: int = 1, progress: Progress = quietly) -> None:
         """Work back to a phase, keeping the value of each thing that can be carried into it."""
@@ -173,7 +189,7 @@ class Solution:
         """For each phase, what each army can expect in it."""
         self.solve(1, progress)
         carried: Any = np.zeros(self._turn(1).shape)
-        found = []
+        found: list[tuple[Tally, ...]] = []
         carried[self._outset] = 1
         for number in range(1, self.terms.phases + 1):
             turn, (values, best) = self._turn(number), self._solved(number)
@@ -181,11 +197,12 @@ class Solution:
             reached = np.bincount(turn.openings.ravel(), opening.ravel(), values.size)
             reached = reached.reshape(values.shape)
             tally = turn.phase.follow(values, best, reached).tolist()
-            found.append(tuple(Tally(*tally[army ^ self.terms.active(number)]) for army in (0, 1)))
+            power, dispel = turn.mean_dice(carried)
+            both = Tally(*[*tally[0], power, 0.0]), Tally(*[*tally[1], 0.0, dispel])
+            found.append(both[::-1] if self.terms.active(number) else both)
             ends, onward = reached[: turn.phase.first_hand].ravel(), self._opening[number + 1]
-            carried = np.bincount(turn.phase.onward.ravel(), ends, onward.size).reshape(
-                onward.shape
-            )
+            carried = np.bincount(turn.phase.onward.ravel(), ends, onward.size)
+            carried = carried.reshape(onward.shape)
             progress("Following best play", number, self.terms.phases)
         return found
 
@@ -236,5 +253,5 @@ class Solution:
         return self._signed(battle.phase, values[row, lane])
 
 
-solution = lru_cache(maxsize=4)(Solution)
+solution = lru_cache(maxsize=3)(Solution)
 """The last few are kept, so that advice during a game need not solve it again."""
