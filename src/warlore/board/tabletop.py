@@ -39,7 +39,7 @@ def turn_between(facing: float, other: float) -> float:
     return (other - facing + 180) % 360 - 180
 
 
-class Base(Struct, frozen=True):
+class Base(Struct, frozen=True, cache_hash=True, gc=False):
     """A rectangle, placed by its centre."""
 
     x: float
@@ -49,6 +49,7 @@ class Base(Struct, frozen=True):
     depth: float = 1.0
 
     @property
+    @lru_cache(maxsize=8192)  # noqa: B019
     def box(self) -> Box:
         angle = radians(self.facing)
         return self.x * 1.0, self.y * 1.0, sin(angle), -cos(angle), self.width / 2, self.depth / 2

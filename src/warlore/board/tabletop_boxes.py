@@ -1,6 +1,6 @@
 """The arithmetic of two rectangles. Plain Python, which `tabletop_crowd` also compiles."""
 
-from math import hypot, inf
+from math import hypot, inf, sqrt
 
 Box = tuple[float, float, float, float, float, float]
 """A centre, the unit vector straight ahead, half the width and half the depth."""
@@ -65,12 +65,18 @@ def against(box: Box, other: Box, edge: int) -> Box:
     return x, y, sign * other[3], -sign * other[2], box[4], box[5]
 
 
+def core(box: Box) -> Box:
+    """A square well inside the box: what must pass when it turns as it moves."""
+    half = 0.9 * min(box[4], box[5])
+    return box[0], box[1], box[2], box[3], half, half
+
+
 def travel(box: Box, to: Box) -> float:
     furthest = 0.0
     for right in (-box[4], box[4]):
         (x, y), (to_x, to_y) = point(box, box[5], right), point(to, box[5], right)
-        furthest = max(furthest, hypot(to_x - x, to_y - y))
-    return furthest
+        furthest = max(furthest, (to_x - x) ** 2 + (to_y - y) ** 2)
+    return sqrt(furthest)
 
 
 def meeting(a: Box, b: Box, dx: float, dy: float) -> float:

@@ -18,6 +18,7 @@ from warlore.board.tabletop_boxes import (
     TOUCH,
     Box,
     against,
+    core,
     gap,
     local,
     meeting,
@@ -63,6 +64,11 @@ class Neighbours(NamedTuple):
     """This and the next: an enemy whose side edge is along its own."""
     alongside_left: int
 
+    @property
+    def flankers(self) -> int:
+        """How many enemies are on its flanks and rear."""
+        return 3 - self[2:5].count(NOBODY)
+
 
 def numbers(bases: Sequence[int]) -> Numbers:
     return np.array(bases, np.int64)
@@ -101,7 +107,7 @@ def _near(rows: Rows, box: Box, reach: float) -> list[int]:
 
 @register_jitable
 def _among(bases: Numbers, j: int) -> bool:
-    return bool((bases == j).any())
+    return j in bases
 
 
 @register_jitable
@@ -241,23 +247,30 @@ def opposed(rows: Rows) -> list[tuple[int, int]]:
 
 
 @njit(cache=True)
-def openings(rows: Rows, i: int, reach: float) -> list[tuple[int, int, float, float, float]]:
-    """Each enemy and edge with room for a base within reach, then the travel, ahead and right."""
+def openings(
+    rows: Rows, i: int, reach: float, flies: bool, through: int
+) -> list[tuple[int, int, float, float]]:
+    """Each enemy and edge on which a base could line up, with how far ahead and right it goes.
+
+    Unless it flies, its `core` must have a clear path. It passes the side `through`.
+    """
     box, alone, found = _box(rows, i), np.full(1, i), []
     for j in _near(rows, box, reach):
-        if rows[j, 6] != rows[i, 6]:
+        if rows[j, 6] != rows[i, 6] and separation(box, _box(rows, j)) <= reach + TOUCH:
             for edge in range(4):
                 to = against(box, _box(rows, j), edge)
-                far = travel(box, to)
-                if far <= reach + TOUCH and occupant(rows, to, alone) == NOBODY:
+                if travel(box, to) > reach + TOUCH or occupant(rows, to, alone) != NOBODY:
+                    continue
+                dx, dy = to[0] - box[0], to[1] - box[1]
+                if flies or slide(rows, core(box), dx, dy, alone, through)[1] == NOBODY:
                     ahead, right = local(box, to[0], to[1])
-                    found.append((j, edge, far, ahead, right))
+                    found.append((j, edge, ahead, right))
     return found
 
 
 @njit(cache=True)
 def in_sight(rows: Rows, i: int, reach: float, arc: float) -> list[tuple[float, int]]:
-    """The enemies in reach of its front and within `arc` of straight ahead, with no base between."""
+    """Enemies in reach of its front and within `arc` of straight ahead, with no base between."""
     box, found = _box(rows, i), []
     x, y = point(box, box[5], 0.0)
     edge = (x, y, box[2], box[3], box[4], 0.0)

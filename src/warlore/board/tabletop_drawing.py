@@ -53,16 +53,16 @@ def piece(
         stroke=svg.HIGHLIGHT if picked else svg.PAPER if solid else colour,
         stroke_width=unit * (0.16 if picked else 0.04),
     )
-    end, tip = base.depth / 2, unit * 0.11
+    end, tip = base.depth / 2, unit * 0.07
     nose = [base.point(end, -tip), base.point(end + tip, 0), base.point(end, tip)]
     front = svg.element(
         "polyline",
         points=svg.points([left, *nose, right]),
         fill=svg.INK,
         stroke=svg.INK,
-        stroke_width=unit * 0.06,
+        stroke_width=unit * 0.05,
     )
-    size = min(base.depth * 0.8, base.width * 1.45 / max(len(label), 3))
+    size = min(base.depth * 0.8, base.width * 1.2 / max(len(label), 3))
     upright = (base.facing + 90) % 180 - 90
     letters = svg.text(
         label,

@@ -16,6 +16,7 @@ GAME = Game(
         "rituals": rows.Rite,
     },
     check=rows.check,
+    not_in_force=lambda rules: ("lists.",),
     played_by="play:Fantasiae",
     commands={"army": "lists.report:army"},
     questions={

@@ -116,7 +116,7 @@ def deed(field: Field, action: Action) -> Deed:
     """The one source of legality. Raises `Illegal`, or gives what the action does."""
     if (known := field.memo.get((deed, action))) is None:
         known = field.memo[deed, action] = _deed(field, action)
-    return known  # type: ignore[no-any-return]
+    return known
 
 
 def _deed(field: Field, action: Action) -> Deed:
@@ -144,8 +144,7 @@ def _deed(field: Field, action: Action) -> Deed:
             return partial(melee.fight, i=i, enemy=enemy)
         case "deploy", Place() as place:
             return partial(deployment.redeploy, places=deployment.check_place(field, place))
-    name = action.__struct_config__.tag
-    raise Illegal(f"you cannot {name} in the {now.phase} phase", SEQUENCE)
+    raise Illegal(f"you cannot {action.typed().split()[0]} in the {now.phase} phase", SEQUENCE)
 
 
 def _set_table(field: Field, table: Table) -> None:

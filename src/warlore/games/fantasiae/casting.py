@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from warlore.board import tabletop_crowd as crowd
-from warlore.board.tabletop import TOUCH
+from warlore.board.tabletop_boxes import TOUCH
 from warlore.engine.table import Table
 from warlore.errors import Illegal
 from warlore.games.fantasiae import magic
@@ -115,7 +115,8 @@ def resistance(field: Field, mage: int, target: int) -> Stance:
         near = field.within(element.base, rules.spell.ward_range, element.side)
         other += max(field.troops[i].ward for i in near) + ground.cover
         other += rules.combat.general * element.leads
-    return magic.ranged(field.troops[target], other, ground.bad)
+    troop, around = field.troops[target], field.neighbours(target)
+    return Stance(troop, troop.ranged + other, ground.bad, around.flankers > 0)
 
 
 def cast(field: Field, table: Table, order: Cast, circle: Circle, target: int) -> None:

@@ -46,6 +46,19 @@ class Situation(NamedTuple):
     flankers: int = 0
     other: int = 0
 
+    def __str__(self) -> str:
+        notes = {
+            "general": self.general,
+            "in bad going": self.bad_going,
+            "uphill": self.uphill,
+            "second rank": self.behind,
+            "friends beside": self.beside,
+            f"overlapped on {self.overlaps}": self.overlaps,
+            "enemy on flank or rear": self.flankers,
+            f"other {self.other:+}": self.other,
+        }
+        return ", ".join(note for note, applies in notes.items() if applies)
+
 
 class Stance(NamedTuple):
     """An element about to roll."""
@@ -57,6 +70,9 @@ class Stance(NamedTuple):
     """An enemy on its flank or rear leaves it nowhere to go."""
     harmless: bool = False
     """It is shot at, and does not shoot back."""
+
+    def meets(self, fate: Fate) -> Fate:
+        return "destroyed" if self.trapped and fate != "stands" else fate
 
 
 def compare(ours: int, theirs: int) -> Result:
@@ -132,9 +148,8 @@ def fate(
     for case in {"ties": row.tied, "beaten": row.beaten, "doubled": row.doubled}[result]:
         fits = case.how in (None, how) and case.going in (None, going) and (odd or not case.odd)
         if fits and enemy.among(case.by):
-            usual = case.fate
-            break
-    return "destroyed" if own.trapped and usual != "stands" else usual
+            return own.meets(case.fate)
+    return own.meets(usual)
 
 
 def exchange(

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from math import ceil
 
-from warlore.board.tabletop import TOUCH, Area, Base, Tabletop
+from warlore.board.tabletop import Area, Base, Tabletop
+from warlore.board.tabletop_boxes import TOUCH
 from warlore.engine.fields import slug
 from warlore.engine.rulebook import Rules
 from warlore.engine.table import Table
-from warlore.errors import Illegal, TooBig
+from warlore.errors import BadInput, Illegal, TooBig
 from warlore.games.fantasiae.actions import Place
 from warlore.games.fantasiae.field import Field
 from warlore.games.fantasiae.lists.army import Army
@@ -47,6 +48,8 @@ def muster(
     armies: Sequence[Army], defender: int, rules: Rules
 ) -> tuple[tuple[Side, Side], Tabletop, tuple[Element, ...]]:
     """The sides, a table with only their camps, and their elements, not yet in place."""
+    if not all(army.elements for army in armies):
+        raise BadInput("each army needs at least one element")
     if sum(len(army.elements) for army in armies) > MAX_ELEMENTS:
         raise TooBig(f"a battle may have at most {MAX_ELEMENTS:,} elements")
     width = max(
@@ -102,15 +105,33 @@ def _wing(field: Field, i: int) -> int:
 
 
 def _files(field: Field, members: Sequence[int]) -> list[File]:
-    """A command from the centre outwards, with its general and mages in the middle."""
+    """A command from the centre outwards, with its general and mages in the middle.
+
+    Foot stand two deep if they gain by it, or if the line would be too long to command.
+    """
     elements, files = field.elements, []
     mages = [i for i in members if elements[i].level]
     troops = [i for i in members if not elements[i].level and not elements[i].leads]
     troops.sort(key=lambda i: (_wing(field, i), elements[i].type))
-    for _, block in groupby(troops, lambda i: elements[i].type):
-        same = list(block)
-        ranks = 1 + any(s.bonus > 0 and not s.beside for s in field.troops[same[0]].row.support)
-        files += [same[n : n + ranks] for n in range(0, len(same), ranks)]
+    blocks = [list(block) for _, block in groupby(troops, lambda i: elements[i].type)]
+    deep = [
+        b
+        for b in blocks
+        if any(s.bonus > 0 and not s.beside for s in field.troops[b[0]].row.support)
+    ]
+    for block in sorted(
+        blocks, key=lambda b: (-field.troops[b[0]].extra_pips, field.troops[b[0]].row.foot)
+    ):
+        frontage = len(troops) - sum(len(b) // 2 for b in deep)
+        if (
+            frontage > 2 * field.rules.pips.command_range
+            and block not in deep
+            and _wing(field, block[0]) in (0, 2)
+        ):
+            deep.append(block)
+    for block in blocks:
+        ranks = 1 + (block in deep)
+        files += [block[n : n + ranks] for n in range(0, len(block), ranks)]
     middle = len(files) // 2
     files[middle:middle] = [[i] for i in members if elements[i].leads and not elements[i].level]
     hosts = (
@@ -150,7 +171,9 @@ def _lanes(
     """A lane for each file in turn, passing over terrain that does not suit it."""
     lane = start
     for file in files:
-        shuns = field.land.impassable | (0 if field.troops[file[0]].slips else shun)
+        shuns = field.land.impassable | (
+            0 if field.troops[file[0]].slips or field.troops[file[0]].flies else shun
+        )
         while lane < len(marks) and marks[lane] & shuns:
             lane += 1
         yield lane

@@ -57,6 +57,14 @@ class Land:
             if self.kinds[bits[area.kind]].hill
         ]
         self._footings = {0: OPEN}
+        self._under: dict[tuple[Base, float], int] = {}
+
+    def under(self, base: Base, ahead: float = 0.0) -> int:
+        """The marks under a base and a little ahead of it. They are kept, for asking again."""
+        if (marks := self._under.get((base, ahead))) is None:
+            _, _, ux, uy, _, _ = base.box
+            marks = self._under[base, ahead] = self.marks(base, ux * ahead, uy * ahead)
+        return marks
 
     def marks(self, base: Base, dx: float = 0.0, dy: float = 0.0) -> int:
         return crowd.ground(self.outlines, base.box, dx, dy, 0)[0]
@@ -119,7 +127,7 @@ class Field:
                 self.shooters[element.side].append(i)
 
     def _profile(self, element: Element) -> Profile:
-        added, removed = element.traits, []
+        added, removed = element.traits, list[str]()
         for lasting in self.now.in_force:
             effect = lasting.effect
             if isinstance(effect, effects.Set | effects.Clear) and (
@@ -219,10 +227,13 @@ class Field:
             and (flies or not self.land.marks(base) & self.land.impassable)
         )
 
+    def marks(self, i: int) -> int:
+        """The bits of the terrain that an element is in."""
+        return self.land.under(self.elements[i].base)
+
     def footing(self, i: int) -> Footing:
-        if self.troops[i].flies:
-            return OPEN
-        return self.land.footing(self.land.marks(self.elements[i].base))
+        marks = self.land.under(self.elements[i].base)
+        return self.land.footing(marks) if marks and not self.troops[i].flies else OPEN
 
     def uphill(self, i: int, j: int) -> bool:
         """For an element on a hill, whether it is nearer the top than another."""

@@ -20,7 +20,7 @@ from warlore.games.fantasiae.combat import (
     fate,
 )
 from warlore.games.fantasiae.rows import Fate, troop_type
-from warlore.games.fantasiae.troops import Profile, profile
+from warlore.games.fantasiae.troops import profile
 
 CASTING = "Spell Casting"
 PROCEDURE = "Spell Casting Procedure"
@@ -102,17 +102,13 @@ def _fates(rules: Rules, result: Result, target: Stance) -> tuple[Fate, Fate]:
         return "destroyed", "stands"
     cases = target.troop.row.beaten
     flees = any(case.fate == "flees" and case.by and mage.among(case.by) for case in cases)
-    return "flees" if flees else "recoils", "stands"
+    return target.meets("flees" if flees else "recoils"), "stands"
 
 
 def strike(table: Table, pips: int, target: Stance, aiding: int) -> Bespelled:
     """A standard spell at an element."""
     cast = _spell(table, pips, target.factor, aiding, target.troop.reads)
     return Bespelled(*_fates(table.rules, cast.result, target), cast.depleted)
-
-
-def ranged(troop: Profile, other: int = 0, bad_going: bool = False) -> Stance:
-    return Stance(troop, troop.ranged + other, bad_going)
 
 
 def burn_out(table: Table) -> End:
@@ -138,7 +134,8 @@ def bespell(
     table: Table, pips: Pips, target: TroopName, aiding: Aiding = 0, traits: Traits = ()
 ) -> Bespelled:
     """What a standard spell really does to a troop type."""
-    struck = strike(table, pips, ranged(profile(table.rules, target, traits)), aiding)
+    troop = profile(table.rules, target, traits)
+    struck = strike(table, pips, Stance(troop, troop.ranged), aiding)
     table.log(f"{target}: {struck.target}.", PROCEDURE)
     return struck
 

@@ -4,7 +4,7 @@ from warlore.board import tabletop_crowd as crowd
 from warlore.board.tabletop_crowd import NOBODY
 from warlore.engine import effects
 from warlore.engine.table import Table
-from warlore.games.fantasiae.combat import COMBAT, Situation, Stance, exchange, in_melee
+from warlore.games.fantasiae.combat import COMBAT, Situation, exchange, in_melee
 from warlore.games.fantasiae.field import Field, whole_side
 from warlore.games.fantasiae.movement import carried
 from warlore.games.fantasiae.outcomes import pursue, recoil, suffer
@@ -93,7 +93,7 @@ def fighters(field: Field) -> list[int]:
     ]
 
 
-def stance(field: Field, i: int, enemy: int) -> Stance:
+def situation(field: Field, i: int, enemy: int) -> Situation:
     troops, near = field.troops, field.neighbours(i)
     troop, ground, theirs = troops[i], field.footing(i), field.footing(enemy)
     overlaps = 0
@@ -103,20 +103,19 @@ def stance(field: Field, i: int, enemy: int) -> Stance:
     ):
         at_corner = corner != NOBODY and friend == NOBODY and not troop.loose
         overlaps += flanker == NOBODY and (at_corner or alongside != NOBODY)
-    supported = bool(troop.row.support)
-    beside = (near.beside_left, near.beside_right) if supported else ()
+    sideways = [bool(support.beside) for support in troop.row.support]
+    beside = (near.beside_left, near.beside_right) if True in sideways else ()
     defends = troop.row.arm == "foot" and ground.defence > theirs.defence
-    place = Situation(
+    return Situation(
         field.elements[i].leads,
         ground.bad and not defends,
         (ground.hill and field.uphill(i, enemy)) or (theirs.river and not ground.river),
-        troops[near.behind] if supported and near.behind != NOBODY else None,
+        troops[near.behind] if False in sideways and near.behind != NOBODY else None,
         tuple([troops[friend] for friend in beside if friend != NOBODY]),
         overlaps,
-        3 - (near.right, near.left, near.rear).count(NOBODY),
+        near.flankers,
         field.bent(ground.defence if defends else 0, "combat", i),
     )
-    return in_melee(field.rules, troop, troops[enemy], place)
 
 
 def _turned(field: Field, i: int, fate: Fate) -> Fate:
@@ -128,15 +127,19 @@ def _turned(field: Field, i: int, fate: Fate) -> Fate:
 def clash(field: Field, table: Table, i: int, enemy: int) -> tuple[Fate, Fate]:
     """Roll for a combat, and give what is to become of each."""
     names = field.elements[i].name, field.elements[enemy].name
-    fates = exchange(table, stance(field, i, enemy), stance(field, enemy, i), "melee", names)
+    ours, theirs = situation(field, i, enemy), situation(field, enemy, i)
+    if table.telling:
+        a, b = (f"{n} ({p})" if str(p) else n for n, p in zip(names, (ours, theirs), strict=True))
+        table.log(f"{a} fights {b}.", COMBAT)
+    troops = field.troops[i], field.troops[enemy]
+    stances = in_melee(field.rules, *troops, ours), in_melee(field.rules, *troops[::-1], theirs)
+    fates = exchange(table, *stances, "melee", names)
     if field.now.in_force:
         return _turned(field, i, fates[0]), _turned(field, enemy, fates[1])
     return fates
 
 
 def fight(field: Field, table: Table, i: int, enemy: int) -> None:
-    if table.telling:
-        table.log(f"{field.elements[i].name} fights {field.elements[enemy].name}.", COMBAT)
     fates = clash(field, table, i, enemy)
     field.act(i, enemy)
     for loser, winner, fate, other in ((i, enemy, *fates), (enemy, i, *fates[::-1])):

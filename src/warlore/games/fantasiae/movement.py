@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from warlore.board import tabletop_boxes as boxes
 from warlore.board import tabletop_crowd as crowd
-from warlore.board.tabletop import TOUCH, Base, turn_between
+from warlore.board.tabletop import Base, turn_between
+from warlore.board.tabletop_boxes import TOUCH
 from warlore.board.tabletop_crowd import LINED, NOBODY, Numbers
 from warlore.engine.table import Table
 from warlore.errors import Illegal
@@ -38,6 +39,33 @@ class Plan(NamedTuple):
 def allowance(field: Field, i: int, bad_going: bool = False) -> float:
     troop = field.troops[i]
     return max(field.bent(troop.bad_move if bad_going else troop.move, "move", i), 0.0)
+
+
+def through(field: Field, i: int) -> int:
+    """The side that an element can pass through, if any."""
+    return field.elements[i].side if field.troops[i].slips else NOBODY
+
+
+def openings(field: Field, i: int) -> list[tuple[int, int, float, float]]:
+    """Enemies and edges that an element might attack, each with how far ahead and right it is."""
+    troop, marks, land = field.troops[i], field.marks(i), field.land
+    if troop.no_charge:
+        return []
+    slowed = bool(marks & land.bad and not marks & land.road and not troop.flies)
+    reach = hypot(allowance(field, i, slowed), field.rules.move.line_up)
+    return crowd.openings(field.rows, i, reach, troop.flies, through(field, i))
+
+
+def threats(field: Field, i: int, to: Base | None = None) -> list[int]:
+    """The enemies in whose threat zones an element is, or would be on its way to a place."""
+    element, depth = field.elements[i], field.rules.move.threat_zone
+    if field.troops[i].flies:
+        return []
+    base, side = element.base, 1 - element.side
+    dx, dy = (to.x - base.x, to.y - base.y) if to else (0.0, 0.0)
+    if not to or to.facing == base.facing:
+        return crowd.fronting(field.rows, base.box, dx, dy, side, depth)
+    return threats(field, i) + crowd.fronting(field.rows, boxes.core(base.box), dx, dy, side, depth)
 
 
 def cost(field: Field, movers: Sequence[int]) -> int:
@@ -112,11 +140,8 @@ class _Going:
         spots = (Base(base.x, base.y, 0.0, 0.0, 0.0) for base in (self.bases[0], end))
         return bool(land.road and self.column and all(land.marks(s) & land.road for s in spots))
 
-    def through(self, i: int) -> int:
-        return self.side if self.field.troops[i].slips else NOBODY
-
     def shift(self, places: Sequence[Base], slack: float = 0.0) -> None:
-        """Check a move that may turn or go sideways. Its path must fit the square in each base."""
+        """Check a move that may turn or go sideways."""
         field, land, by_road = self.field, self.field.land, self.on_road(places[0])
         for i, base, to in zip(self.movers, self.bases, places, strict=True):
             name, box, end, bad = field.elements[i].name, base.box, to.box, False
@@ -125,10 +150,9 @@ class _Going:
                 raise Illegal(f"{name} would leave the table", MOVING)
             blocker = crowd.occupant(field.rows, end, self.group)
             if blocker == NOBODY and not field.troops[i].flies:
-                half = 0.9 * min(box[4], box[5])
-                core = (*box[:4], half, half)
-                blocker = crowd.slide(field.rows, core, dx, dy, self.group, self.through(i))[1]
-                marks = land.marks(base) | land.marks(to)
+                core = boxes.core(box)
+                blocker = crowd.slide(field.rows, core, dx, dy, self.group, through(field, i))[1]
+                marks = field.marks(i) | land.marks(to)
                 marks |= crowd.ground(land.outlines, core, dx, dy, 0)[0]
                 if marks & land.impassable:
                     raise Illegal(f"{name} cannot cross that terrain", MOVING)
@@ -157,7 +181,7 @@ class _Going:
             far = min(far, max(clear * far, allowance(field, i, True) - spent if enters else 0))
         reach = far + SHORT
         share, blocker = crowd.slide(
-            field.rows, box, box[2] * reach, box[3] * reach, self.group, self.through(i)
+            field.rows, box, box[2] * reach, box[3] * reach, self.group, through(field, i)
         )
         if blocker == NOBODY:
             return far
@@ -168,16 +192,14 @@ class _Going:
         field = self.field
         if target != NOBODY and len(self.movers) > 1:
             return
-        depth = field.rules.move.threat_zone
         for i, base, to in zip(self.movers, self.bases, places, strict=True):
-            dx, dy = to.x - base.x, to.y - base.y
-            threats = crowd.fronting(field.rows, base.box, dx, dy, 1 - self.side, depth)
-            if not threats or target in threats or field.troops[i].flies:
+            zones = threats(field, i, to)
+            if not zones or target in zones:
                 continue
             ahead, right = base.local(to.centre)
             if ahead < 0 and abs(right) < SHORT and abs(turn_between(base.facing, to.facing)) < 1:
                 continue
-            for enemy in (field.elements[j].base for j in threats):
+            for enemy in (field.elements[j].base for j in zones):
                 faces = abs(turn_between(to.facing, enemy.facing + 180)) <= FACING
                 if (
                     faces
@@ -186,7 +208,7 @@ class _Going:
                     break
             else:
                 raise Illegal(
-                    f"{field.elements[i].name} is in front of {field.elements[threats[0]].name}, "
+                    f"{field.elements[i].name} is in front of {field.elements[zones[0]].name}, "
                     "and may only close with it, face it or go straight back",
                     THREAT,
                 )

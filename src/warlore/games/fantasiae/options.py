@@ -22,7 +22,7 @@ from warlore.games.fantasiae.actions import (
     Shoot,
 )
 from warlore.games.fantasiae.field import Field
-from warlore.games.fantasiae.movement import allowance
+from warlore.games.fantasiae.movement import allowance, openings
 from warlore.games.fantasiae.rows import Rite
 
 WHEEL = 30
@@ -56,11 +56,9 @@ def bodies(field: Field, members: Sequence[int], kinds: Sequence[int] = ()) -> l
 
 def attacks(field: Field, group: Sequence[int]) -> Iterator[Attack]:
     """One for each different way in which the group could reach an enemy."""
-    seen, slide = set(), field.rules.move.line_up
+    seen = set()
     for i in group:
-        for enemy, edge, _, ahead, right in crowd.openings(
-            field.rows, i, allowance(field, i) + slide
-        ):
+        for enemy, edge, ahead, right in openings(field, i):
             if (way := (round(ahead, 2), round(right, 2), edge)) not in seen:
                 seen.add(way)
                 names = labels(field, [i, *(j for j in group if j != i)])

@@ -2,7 +2,8 @@
 
 from warlore.board import tabletop_boxes as boxes
 from warlore.board import tabletop_crowd as crowd
-from warlore.board.tabletop import TOUCH, turn_between
+from warlore.board.tabletop import turn_between
+from warlore.board.tabletop_boxes import TOUCH
 from warlore.board.tabletop_crowd import NOBODY
 from warlore.dice import D6
 from warlore.engine.table import Table
@@ -128,16 +129,11 @@ def flee(field: Field, table: Table, i: int, cause: Cause) -> None:
 
 
 def suffer(field: Field, table: Table, i: int, fate: Fate, cause: Cause) -> None:
-    if fate == "stands" or field.elements[i].lost:
-        return
-    if fate == "destroyed":
-        destroy(field, table, i, cause)
-        return
-    near = field.neighbours(i)
-    if max(near.left, near.right, near.rear) != NOBODY:
-        destroy(field, table, i, cause, "has an enemy on its flank or rear, and is destroyed")
-    else:
-        (recoil if fate == "recoils" else flee)(field, table, i, cause)
+    if fate != "stands" and not field.elements[i].lost:
+        if fate == "destroyed":
+            destroy(field, table, i, cause)
+        else:
+            (recoil if fate == "recoils" else flee)(field, table, i, cause)
 
 
 def pursue(field: Field, table: Table, i: int, far: float) -> None:

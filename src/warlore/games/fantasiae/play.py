@@ -1,7 +1,7 @@
 """The whole game, as `warlore play`, playtests and the web table see it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from random import Random
 from typing import Annotated, Any, ClassVar
@@ -10,27 +10,22 @@ from msgspec import Struct
 
 from warlore.board.tabletop import Base
 from warlore.board.tabletop_crowd import NOBODY
-from warlore.engine.branches import chances
 from warlore.engine.convert import pick
 from warlore.engine.fields import About
 from warlore.engine.files import File
 from warlore.engine.game import Bot, Play
 from warlore.engine.report import Report, Text
 from warlore.engine.rulebook import Rules
-from warlore.engine.table import Action, Choice, Table
+from warlore.engine.table import Action, Choice
 from warlore.errors import BadInput
 from warlore.games.fantasiae import (
-    casting,
     deployment,
-    magic,
-    melee,
-    movement,
+    forecasts,
     options,
     rituals,
-    shooting,
     view,
 )
-from warlore.games.fantasiae.actions import ACTIONS, Attack, Cast, Done, Enact, Fight, Shoot
+from warlore.games.fantasiae.actions import ACTIONS, Done, Enact, Fight, Shoot
 from warlore.games.fantasiae.battle import Battle, deed
 from warlore.games.fantasiae.field import Field
 from warlore.games.fantasiae.lists import Army, examples, read_armies
@@ -64,19 +59,17 @@ def _armies(setup: Setup, files: Sequence[File], rules: Rules) -> list[Army]:
     """Those named, or else those of the files in order, or else the shipped ones."""
     given = [army for file in files for army in read_armies(file, rules)]
     known = {army.name: army for army in given} | {str(n): a for n, a in enumerate(given, 1)}
-    names = [setup.a, setup.b]
+    choices = [*known, *examples()]
+    names = [pick("army", name, choices) if name else "" for name in (setup.a, setup.b)]
     if len(given) > 2 and not all(names):
         listed = "; ".join(f"{n} {army.name}" for n, army in enumerate(given, 1))
         raise BadInput(f"pick two of the {len(given)} armies by number, as in a=1 b=2: {listed}")
     unnamed = (army for army in given if not any(known.get(name) is army for name in names))
-    armies = []
-    for name, shipped in zip(names, _SHIPPED, strict=True):
-        army = None if name else next(unnamed, None)
-        name = pick("army", name or shipped, [*known, *examples()])
-        armies.append(army or known.get(name) or read_armies(examples()[name], rules)[0])
-        if not armies[-1].elements:
-            raise BadInput(f"{armies[-1].name} has no elements")
-    return armies
+    return [
+        (known.get(name) if name else next(unnamed, None))
+        or read_armies(examples()[name or shipped], rules)[0]
+        for name, shipped in zip(names, _SHIPPED, strict=True)
+    ]
 
 
 def _is_legal(field: Field, action: Action) -> bool:
@@ -105,60 +98,6 @@ def _meanings(field: Field, group: list[int], x: float, y: float) -> Iterator[Ac
     elif target:
         yield Shoot(name, target)
         yield Fight(name)
-
-
-def _fates(names: Sequence[str], fates: Sequence[str]) -> str:
-    told = [
-        f"{name} {'is ' * (fate == 'destroyed')}{fate}"
-        for name, fate in zip(names, fates, strict=True)
-        if fate != "stands"
-    ]
-    return ", ".join(told) or "no effect"
-
-
-def _roll_for(field: Field, action: Action) -> Callable[[Table], str] | None:
-    """The roll that decides an action, with its result in words."""
-    name = field.elements[field.find(action.pieces()[0])].name if action.pieces() else ""
-    tired = f"; {name} is {'destroyed' if name and field.elements[field.find(name)].depleted else 'depleted'}"
-    match action:
-        case Attack():
-            plan, field = movement.plan(field, action), field.copy()
-            for i, base in zip(plan.movers, plan.places, strict=True):
-                field.place(i, base)
-            field.set(acted=frozenset())
-            chances(lambda table: melee.line_up(field, table), field.rules)
-            front = field.neighbours(field.find(action.target)).front
-            return _roll_for(field, Fight(field.elements[front].name if front != NOBODY else name))
-        case Fight():
-            i = field.find(name)
-            if (enemy := melee.opponent(field, i)) != NOBODY:
-                names = options.labels(field, (i, enemy))
-                return lambda table: _fates(names, melee.clash(field, table, i, enemy))
-        case Shoot():
-            shooters, target = shooting.aim(field, action, field.now.chooser)
-            names = options.labels(field, (shooters[0], target))
-            return lambda table: _fates(names, shooting.volley(field, table, shooters, target))
-        case Cast():
-            circle, target = casting.aim(field, action)
-            stance = casting.resistance(field, circle.mage, target)
-
-            def spell(table: Table) -> str:
-                struck = magic.strike(table, circle.pips, stance, len(circle.aiding))
-                told = _fates((action.target, name), (struck.target, struck.caster))
-                return told + tired * struck.depleted
-
-            return spell
-        case Enact():
-            row = rituals.rite(field.rules, action.ritual)
-
-            def ritual(table: Table) -> str:
-                rolled = magic.ritual(table, action.pips, row.difficulty, len(action.aiding))
-                return (
-                    f"{row.name} {'works' if rolled.success else 'fails'}{tired * rolled.depleted}"
-                )
-
-            return ritual
-    return None
 
 
 class Fantasiae(Play[Battle]):
@@ -210,8 +149,7 @@ class Fantasiae(Play[Battle]):
         return [action for action in meant if _is_legal(field, action)]
 
     def forecast(self, state: Battle, action: Any, rules: Rules) -> Mapping[str, Fraction]:
-        roll = _roll_for(state.laid_out(rules), action)
-        return dict(sorted(chances(roll, rules).items(), key=lambda item: -item[1])) if roll else {}
+        return forecasts.forecast(state.laid_out(rules), action)
 
     def tally(self, state: Battle) -> Mapping[str, Sequence[float]]:
         sides, mages = state.sides, Counter(e.side for e in state.elements if e.level and e.lost)

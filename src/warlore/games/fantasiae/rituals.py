@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from warlore.board.tabletop import TOUCH, Area, Base, Tabletop
+from warlore.board.tabletop import Area, Base, Tabletop
+from warlore.board.tabletop_boxes import TOUCH
 from warlore.board.tabletop_crowd import NOBODY
 from warlore.engine import effects
 from warlore.engine.convert import pick

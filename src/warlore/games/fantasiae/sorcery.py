@@ -1,6 +1,8 @@
-"""How the sensible bot uses magic. A ritual is valued from its effects, so new ones are used too."""
+"""How the sensible bot uses magic. It values a ritual by its effects, so uses new ones too."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from warlore.board import tabletop_crowd as crowd
@@ -17,7 +19,7 @@ from warlore.games.fantasiae.actions import Cast, Done
 from warlore.games.fantasiae.combat import Stance
 from warlore.games.fantasiae.field import Field
 from warlore.games.fantasiae.options import labels, ritual_at, targets
-from warlore.games.fantasiae.rows import Rite
+from warlore.games.fantasiae.rows import Rite, Trait
 from warlore.games.fantasiae.troops import profile
 
 SETBACK = {"stands": 0.0, "recoils": 0.08, "flees": 0.2, "destroyed": 1.0}
@@ -51,20 +53,23 @@ def worth(field: Field, i: int) -> float:
     )
 
 
+def _efforts(most: int, aiders: int) -> Iterator[tuple[int, int]]:
+    return product(range(1, most + 1), range(aiders + 1))
+
+
 @remembered
 def _spell_odds(
     rules: Rules, target: Stance, most: int, aiders: int
 ) -> list[tuple[int, int, float, float, float]]:
     """For each effort and aid: the target's setback, the caster's, and the chance of depletion."""
     found = []
-    for pips in range(1, most + 1):
-        for aiding in range(aiders + 1):
-            odds = chances(lambda t, p=pips, a=aiding: magic.strike(t, p, target, a), rules).items()  # type: ignore[misc]
-            harm = sum(float(p) * SETBACK[struck.target] for struck, p in odds)
-            backlash = sum(float(p) * SETBACK[struck.caster] for struck, p in odds)
-            found.append(
-                (pips, aiding, harm, backlash, sum(float(p) for s, p in odds if s.depleted))
-            )
+    for pips, aiding in _efforts(most, aiders):
+        odds = chances(
+            partial(magic.strike, pips=pips, target=target, aiding=aiding), rules
+        ).items()
+        harm = sum(float(p) * SETBACK[struck.target] for struck, p in odds)
+        backlash = sum(float(p) * SETBACK[struck.caster] for struck, p in odds)
+        found.append((pips, aiding, harm, backlash, sum(float(p) for s, p in odds if s.depleted)))
     return found
 
 
@@ -74,13 +79,11 @@ def _ritual_odds(
 ) -> list[tuple[int, int, float, float]]:
     """For each effort and aid: the chance of success, and of depletion."""
     found = []
-    for pips in range(1, most + 1):
-        for aiding in range(aiders + 1):
-            odds = chances(
-                lambda t, p=pips, a=aiding: magic.ritual(t, p, difficulty, a), rules
-            ).items()  # type: ignore[misc]
-            success = sum(float(p) for rolled, p in odds if rolled.success)
-            found.append((pips, aiding, success, sum(float(p) for r, p in odds if r.depleted)))
+    for pips, aiding in _efforts(most, aiders):
+        roll = partial(magic.ritual, pips=pips, difficulty=difficulty, aiding=aiding)
+        odds = chances(roll, rules).items()
+        success = sum(float(p) for rolled, p in odds if rolled.success)
+        found.append((pips, aiding, success, sum(float(p) for r, p in odds if r.depleted)))
     return found
 
 
@@ -109,7 +112,7 @@ def _boon(field: Field, effect: Effect, i: int) -> float:
             if slug(status) == "depleted":
                 changes = element.level and element.depleted == (sign < 0)
                 return -sign * TIRING * worth(field, i) * bool(changes)
-            trait = field.rules.traits[status]
+            trait: Trait = field.rules.traits[status]
             if (trait in troop.traits) == (sign > 0):
                 return 0.0
             if field.engaged(i):
@@ -181,9 +184,9 @@ def _notions(field: Field, mage: int, pips: int, aiders: int, choices: int) -> I
 def reserves(field: Field, command: int, pips: int) -> list[float]:
     """What each number of PIPs, from none, would be worth to a command's mages."""
     best = [0.0] * (pips + 1)
-    for mage in field.commands[field.now.player, command] if field.mages[field.now.player] else ():
+    for mage in field.mages[field.now.player]:
         element = field.elements[mage]
-        if element.level and not element.lost:
+        if element.command == command and not element.lost:
             alone = best[:]
             for notion in _notions(field, mage, pips, 0, 1):
                 for total in range(notion.pips, pips + 1):

@@ -3,7 +3,10 @@
 Every idea is valued in elements: what the enemy can expect to lose by it, less our own losses.
 """
 
+from bisect import insort
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from math import asin, atan2, degrees, hypot
 from operator import itemgetter
 
@@ -15,8 +18,8 @@ from warlore.engine.branches import chances
 from warlore.engine.rulebook import Rules, remembered
 from warlore.errors import Illegal
 from warlore.games.fantasiae import movement, shooting
-from warlore.games.fantasiae.actions import Advance, Attack, Hold, Manoeuvre
-from warlore.games.fantasiae.combat import Situation, exchange, in_melee
+from warlore.games.fantasiae.actions import Advance, Attack, Hold, Manoeuvre, Move
+from warlore.games.fantasiae.combat import Situation, Stance, exchange, in_melee
 from warlore.games.fantasiae.field import Field
 from warlore.games.fantasiae.options import bodies, labels, step_towards
 from warlore.games.fantasiae.sorcery import SETBACK, reserves, worth
@@ -25,232 +28,309 @@ from warlore.games.fantasiae.troops import Profile
 EAGERNESS = 0.06
 """The worth of starting any fight. It grows by `IMPATIENCE` a bound, so that stand-offs end."""
 IMPATIENCE = 0.004
-PROGRESS = 0.05
+PROMISE = 0.2
+"""What an attack by one element is usually worth."""
+PROGRESS = 0.055
 """The worth of bringing one element a move nearer the enemy."""
+SILENCE = 0.3
+"""The worth of stopping a mage from casting; `SHOT`, of stopping an element from shooting."""
+SHOT = 0.12
 MARCH = 2.0
 """The pace that the whole line keeps while it is `FAR` from the enemy in the `OPENING` bounds."""
 FAR = 3.5
 OPENING = 6
 STAND_OFF = 3.5
 """How near a mage on his own goes."""
-TRIES = 6
+STIRS = 0.25
+"""A shorter move is not worth a PIP."""
+URGENT = 0.35
+"""A move worth this much is made without asking the mages."""
+TRIES = 5
 
 Idea = tuple[float, Callable[[], Iterable[Manoeuvre]]]
 """Its worth for each PIP, and ways to carry it out, the best first."""
 _LINE, _GUNS, _SHOOTING, _IN_FILE = 0, 1, 2, -1
 
 
+Place = tuple[bool, bool, bool, Profile | None, tuple[()], int, int, int]
+"""The fields of a `Situation`, which is slower to make."""
+Pair = tuple[int, int]
+"""An element, and the enemy that it would attack."""
+
+
 @remembered
 def _match_up(
-    rules: Rules, troop: Profile, enemy: Profile, ours: Situation, theirs: Situation
+    rules: Rules, troop: Profile, enemy: Profile, ours: Place, theirs: Place
 ) -> tuple[float, float]:
-    """The exact odds of a round of combat, as the share of an element that each can expect to lose."""
-    a, b = in_melee(rules, troop, enemy, ours), in_melee(rules, enemy, troop, theirs)
+    """By the exact odds of a combat, the share of an element that each stands to lose."""
+    a = in_melee(rules, troop, enemy, Situation(*ours))
+    b = in_melee(rules, enemy, troop, Situation(*theirs))
+    return _setbacks(rules, a, b)
+
+
+@remembered
+def _setbacks(rules: Rules, a: Stance, b: Stance) -> tuple[float, float]:
     odds = chances(lambda table: exchange(table, a, b, "melee"), rules).items()
     losses = [sum(float(p) * SETBACK[fates[n]] for fates, p in odds) for n in (0, 1)]
     return losses[0], losses[1]
+
+
+class _Neighbourhood(dict[int, Neighbours]):
+    def __init__(self, field: Field) -> None:
+        self.field = field
+
+    def __missing__(self, i: int) -> Neighbours:
+        near = self[i] = self.field.neighbours(i)
+        return near
 
 
 class _Command:
     """One command, weighing its next move."""
 
     def __init__(self, field: Field, command: int) -> None:
-        self.field, self.enemy = field, 1 - field.now.player
-        self.eagerness = EAGERNESS + IMPATIENCE * field.now.bound
-        self._near: dict[int, Neighbours] = field.memo.setdefault(_Command, {})
-        self.free, self.rear, busy = [], set(), set()
+        self.field, self.pips = field, field.now.pips[command]
+        self.eagerness = EAGERNESS + IMPATIENCE * min(field.now.bound, 40)
+        self.near, self.rear = _Neighbourhood(field), set()
+        free, supporting = [], set()
         for i in field.commands[field.now.player, command]:
-            if field.elements[i].lost or field.elements[i].rank == "camp":
-                continue
-            near = self.near(i)
-            if max(near[:5]) != NOBODY:
-                busy.add(near.behind if field.troops[i].row.support else NOBODY)
-            elif field.fresh(i):
-                self.free.append(i)
-            self.rear.add(near.behind)
-        self.free = [i for i in self.free if i not in busy]
-
-    def near(self, i: int) -> Neighbours:
-        return self._near.get(i) or self._near.setdefault(i, self.field.neighbours(i))
+            if field.fresh(i) and field.elements[i].rank != "camp":
+                near = self.near[i]
+                if max(near[:5]) == NOBODY:
+                    free.append(i)
+                    self.rear.add(near.behind)
+                elif field.troops[i].row.support:
+                    supporting.add(near.behind)
+        self.free = [i for i in free if i not in supporting]
 
     def _kind(self, i: int) -> int:
         field, troop = self.field, self.field.troops[i]
         if troop.row.range and next(shooting.targets(field, i), None) is not None:
             return _SHOOTING
-        if not troop.slips and not troop.flies:
-            box, land = field.elements[i].base.box, field.land
-            if crowd.ground(land.outlines, box, box[2] / 2, box[3] / 2, 0)[0] & land.bad:
-                return _IN_FILE
+        hindered = field.land.under(field.elements[i].base, 0.5) & field.land.bad
+        if hindered and not troop.slips and not troop.flies:
+            return _IN_FILE
         return _GUNS if troop.own_bound else _LINE
 
     def ideas(self) -> Iterator[Idea]:
-        kinds = {i: self._kind(i) for i in self.free}
+        """About the best first. A body is looked at only once nothing in hand beats its promise."""
+        kinds, looks = {i: self._kind(i) for i in self.free}, []
         for body in bodies(self.field, self.free, list(kinds.values())):
             front = [i for i in body if i not in self.rear] or body
-            pips = movement.cost(self.field, body)
-            if pips - 1 > self.field.now.pips[self.field.elements[body[0]].command]:
-                continue
-            yield from self._attacks(body, front, pips, kinds[body[0]] == _SHOOTING)
-            if kinds[body[0]] != _SHOOTING:
-                yield from self._approach(body, front, pips)
+            shoots, weight = kinds[body[0]] == _SHOOTING, self._weight(body)
+            looks.append(
+                (PROMISE * len(front) ** 0.5, body, front, partial(self._attacks, shoots=shoots))
+            )
+            if not shoots:
+                looks.append((weight, body, front, partial(self._approach, weight=weight)))
+        found: list[Idea] = []
+        for promise, body, front, look in sorted(looks, key=itemgetter(0), reverse=True):
+            while found and found[-1][0] >= promise:
+                yield found.pop()
+            for idea in look(body, front):
+                insort(found, idea, key=itemgetter(0))
+        yield from reversed(found)
+
+    def _weight(self, body: list[int]) -> float:
+        """What bringing a body nearer the enemy is worth, when he is close."""
+        special = self.field.elements[body[0]].level > 0 or self.field.troops[body[0]].flies
+        return float(PROGRESS * (len(body) ** 0.8 + 2 * special))
 
     def _place(
-        self, i: int, bad: bool, ranked: bool, overlaps: int = 0, flankers: int = 0
-    ) -> Situation:
-        field, behind = self.field, self.near(i).behind
-        second = field.troops[behind] if ranked and behind != NOBODY else None
-        return Situation(field.elements[i].leads, bad, False, second, (), overlaps, flankers)
+        self, i: int, bad: bool, ranked: bool, overlaps: int = 0, flankers: int = 0, other: int = 0
+    ) -> Place:
+        troops, behind = self.field.troops, self.near[i].behind
+        second = troops[behind] if ranked and behind != NOBODY else None
+        return self.field.elements[i].leads, bad, False, second, (), overlaps, flankers, other
 
-    def _gain(self, i: int, enemy: int, ours: Situation, theirs: Situation) -> float:
+    def _gain(self, i: int, enemy: int, ours: Place, theirs: Place) -> float:
         field = self.field
         lose, kill = _match_up(field.rules, field.troops[i], field.troops[enemy], ours, theirs)
         return kill * worth(field, enemy) - lose * worth(field, i)
 
     def _value(self, i: int, enemy: int, edge: int, others: Sequence[int]) -> float:
         """Of one element's attack, while its friends attack these `others`."""
-        field, near = self.field, self.near(enemy)
-        ground = field.footing(enemy)
+        field, near, ground = self.field, self.near[enemy], self.field.footing(enemy)
         if (friend := near.front) != NOBODY:
             ours = self._place(friend, ground.bad, True)
             trapped = self._gain(friend, enemy, ours, self._place(enemy, ground.bad, True, 0, 1))
-            return (
-                trapped
-                - self._gain(friend, enemy, ours, self._place(enemy, ground.bad, True))
-                + self.eagerness
-            )
-        beside = (near.beside_left, near.beside_right) if edge == 0 else ()
-        overlaps = sum(
-            [j != NOBODY and j not in others and self.near(j).front == NOBODY for j in beside]
-        )
-        helped = (near.corner_left != NOBODY) + (near.corner_right != NOBODY) if edge == 0 else 0
-        ours = self._place(i, ground.bad and not field.troops[i].flies, edge == 0, overlaps)
-        theirs = self._place(enemy, ground.bad, edge == 0, helped)._replace(other=ground.defence)
-        silenced = 0.3 * (field.elements[enemy].level > 0) - 0.6 * (field.elements[i].level > 0)
-        silenced += 0.1 * bool(field.troops[enemy].row.range)
-        return self._gain(i, enemy, ours, theirs) + self.eagerness + silenced
+            as_now = self._gain(friend, enemy, ours, self._place(enemy, ground.bad, True))
+            return trapped - as_now + self.eagerness
+        frontal, overlaps = edge == 0, 0
+        for j in (near.beside_left, near.beside_right) if frontal else ():
+            overlaps += j != NOBODY and j not in others and self.near[j].front == NOBODY
+        helped = (near.corner_left != NOBODY) + (near.corner_right != NOBODY) if frontal else 0
+        ours = self._place(i, ground.bad and not field.troops[i].flies, frontal, overlaps)
+        theirs = self._place(enemy, ground.bad, frontal, helped, 0, ground.defence)
+        silenced = (field.elements[enemy].level > 0) - field.elements[i].level
+        stopped = SILENCE * silenced + SHOT * (field.troops[enemy].row.range > 0)
+        return self._gain(i, enemy, ours, theirs) + self.eagerness + stopped
 
-    def _attacks(
-        self, body: list[int], front: list[int], pips: int, shooting: bool
-    ) -> Iterator[Idea]:
+    def _attacks(self, body: list[int], front: list[int], shoots: bool) -> Iterator[Idea]:
+        """Elements that reach an enemy's front by the same step can go in together."""
         field, slide = self.field, self.field.rules.move.line_up
-        ways: dict[tuple[int, int, int], list[tuple[int, int]]] = {}
+        ways: dict[tuple[int, ...], list[Pair]] = {}
+        way: tuple[int, ...]
         for i in front:
-            if not field.troops[i].no_charge:
-                reach = hypot(movement.allowance(field, i), slide)
-                for enemy, edge, _, ahead, right in crowd.openings(field.rows, i, reach):
-                    ways.setdefault((round(ahead * 50), round(right * 50), edge), []).append(
-                        (i, enemy)
-                    )
-        for (ahead, right, edge), pairs in ways.items():
-            together = edge == 0 and ahead >= 0 and abs(right) <= 50 * slide + ahead / 4
-            for team in [pairs] if together else [[pair] for pair in pairs]:
-                met = [enemy for _, enemy in team]
-                values = [self._value(i, enemy, edge, met) - 0.15 * shooting for i, enemy in team]
-                best = team[values.index(max(values))]
-                order = _Assault(self, body if together else [], team, best, edge)
-                yield (max(sum(values), max(values)) - abs(right) / 1e4) / pips, order.ways
-                order.whole = sum(values) > 0
+            openings = movement.openings(field, i)
+            zones = movement.threats(field, i) if openings else []
+            for enemy, edge, ahead, right in openings:
+                if zones and (edge or enemy not in zones):
+                    continue
+                together = edge == 0 and ahead >= 0 and abs(right) <= slide + ahead / 4
+                way = (0, round(ahead * 50), round(right * 50)) if together else (edge, i, enemy, 0)
+                ways.setdefault(way, []).append((i, enemy))
+        for way, team in ways.items():
+            met = [enemy for _, enemy in team]
+            values = [self._value(i, enemy, way[0], met) - SHOT * shoots for i, enemy in team]
+            if (best := max(values)) > 0:
+                pips = movement.cost(field, [i for i, _ in team])
+                if pips > self.pips:
+                    continue
+                all_in = body if len(way) == 3 and sum(values) > 0 else []
+                orders = partial(self._assault, all_in, team, team[values.index(best)], way[0])
+                yield max(sum(values), best) / pips, orders
 
-    def _approach(self, body: list[int], front: list[int], pips: int) -> Iterator[Idea]:
-        field = self.field
-        bases = [field.elements[i].base for i in front]
-        x, y = sum([b.x for b in bases]) / len(bases), sum([b.y for b in bases]) / len(bases)
-        target = crowd.nearest(field.rows, x, y, self.enemy)
-        if target == NOBODY:
+    def _assault(
+        self, body: list[int], team: list[Pair], best: Pair, edge: int
+    ) -> Iterator[Attack]:
+        """With the whole body, or else the files that reach, or else the best of them."""
+
+        def file(i: int) -> list[int]:
+            return (
+                [i, self.near[i].behind] if self.near[i].behind in self.free and not edge else [i]
+            )
+
+        field, (lead, enemy) = self.field, best
+        groups = [body, [j for i, _ in team for j in file(i)]] if body else []
+        for others in dict.fromkeys(
+            frozenset(group) - {lead} for group in (*groups, file(lead), [])
+        ):
+            names = labels(field, [lead, *sorted(others)])
+            yield Attack(names, field.elements[enemy].name, EDGES[edge])
+
+    def _approach(self, body: list[int], front: list[int], weight: float) -> Iterator[Idea]:
+        field, middle = self.field, self.field.elements[front[len(front) // 2]]
+        target = crowd.nearest(field.rows, middle.base.x, middle.base.y, 1 - middle.side)
+        if target == NOBODY or (pips := movement.cost(field, body)) > self.pips:
             return
         apart, closest = min([(crowd.between(field.rows, i, target), i) for i in front])
-        mages = all(field.elements[i].level for i in front)
+        mages = middle.level > 0 and all(field.elements[i].level for i in front)
         if apart < (STAND_OFF + 1 if mages else 0.01):
             return
-        value = PROGRESS * (len(body) ** 0.8 + 2 * mages) / pips
+        troop = field.troops[closest]
+        value = weight / pips
         if field.now.bound > OPENING:
-            value *= 4 / (apart + 3)
-        yield value, lambda: self._marches(body, front, (x, y), target, apart, closest, mages)
+            value *= min(4 / (apart / (1 + troop.flies) + 3), 1)
+        if middle.leads and len(body) == 1 and (astray := self._astray(closest)) != NOBODY:
+            goal = middle.base.part_way(field.elements[astray].base, 0.6).centre
+            yield 2 * PROGRESS, lambda: [step_towards(field, closest, goal)]
+        else:
+            yield value, partial(self._marches, body, front, target, apart, closest, mages)
+
+    def _astray(self, general: int) -> int:
+        """The middlemost of his command, if he is too far from it to lead."""
+        field, leader = self.field, self.field.elements[general]
+        led = [i for i in field.commands[leader.side, leader.command] if not field.elements[i].lost]
+        middle = sorted(led, key=lambda i: field.elements[i].base.x)[len(led) // 2]
+        far = crowd.between(field.rows, general, middle) > field.rules.pips.command_range * 0.6
+        return middle if far else NOBODY
+
+    def _is_clear(self, group: list[int], front: list[int]) -> bool:
+        """Whether nobody stands just ahead: a quick look, before a move is worked out in full."""
+        field, ignoring = self.field, crowd.numbers(group)
+        for i in front:
+            box, troop = field.elements[i].base.box, field.troops[i]
+            dx, dy = box[2] * STIRS, box[3] * STIRS
+            if (
+                not troop.flies
+                and not troop.slips
+                and crowd.slide(field.rows, box, dx, dy, ignoring, NOBODY)[0] < 1
+            ):
+                return False
+        return True
 
     def _marches(
         self,
         body: list[int],
         front: list[int],
-        centre: tuple[float, float],
         target: int,
         apart: float,
         closest: int,
         mages: bool,
     ) -> Iterator[Manoeuvre]:
-        field, names = self.field, labels(self.field, body)
+        field, troop = self.field, self.field.troops[closest]
         base, enemy = field.elements[closest].base, field.elements[target].base
-        ahead, right = boxes.local((*centre, *base.box[2:]), enemy.x, enemy.y)
-        troop, far = field.troops[closest], min([movement.allowance(field, i) for i in body])
         opening = field.now.bound <= OPENING and apart > FAR
+        far = min([movement.allowance(field, i) for i in body])
         pace = min(far, MARCH) if opening else far
         if mages:
             pace = min(pace, apart - STAND_OFF)
         elif troop.row.range and apart <= troop.row.range + troop.row.shoots_after:
             pace = min(pace, troop.row.shoots_after or pace)
         level = base.local(enemy.front)[0] - base.depth / 2
-        if level > 0.1 and abs(turn_between(base.facing, enemy.facing + 180)) < 0.01:
+        if level > STIRS and abs(turn_between(base.facing, enemy.facing + 180)) < 0.01:
             pace = min(pace, level)  # Stop in overlap, not past it.
+        ahead, right = base.local(enemy.centre)
+        right -= sum([base.local(field.elements[i].base.centre)[1] for i in front]) / len(front)
         pace, off = round(pace, 4), abs(right) - len(front) / 2
-        if ahead > 0 and (off < (4 if opening else 0.6)):
-            yield Advance(names, pace)
-        elif len(body) > 1:
+        if not self._is_clear(body, front):
+            if (open_files := self._open_files(body, front)) and apart < FAR:
+                yield Advance(labels(field, open_files), pace)
+        elif ahead > 0 and off < (4 if opening else 0.6):
+            yield Advance(labels(field, body), pace)
+        elif len(body) > (1 if ahead > -off else 3):
             angle = degrees(atan2(max(off, 0) + 0.5, ahead))
             span = hypot(len(front), len(body) / len(front) - 1)
             wheel = int(min(angle, 90, degrees(2 * asin(min(far / span / 2, 1))) - 1))
-            if wheel >= angle / 4:
-                yield Advance(names, pace, wheel if right > 0 else -wheel)
-        if not opening and not mages:
+            if wheel >= max(angle / 4, 1):
+                yield Advance(labels(field, body), pace, wheel if right > 0 else -wheel)
+        if not opening and not mages and not movement.threats(field, closest):
             yield from self._alone(closest, target)
 
-    def _alone(self, i: int, target: int) -> Iterator[Manoeuvre]:
-        """Make for the flank of an enemy who is fighting, or else straight for him."""
-        base, enemy = self.field.elements[i].base, self.field.elements[target].base
-        if self.near(target).front != NOBODY:
+    def _open_files(self, body: list[int], front: list[int]) -> list[int]:
+        """The largest part of a body that has a clear way ahead."""
+        clear = [i for i in front if self._is_clear(body, [i])] if len(front) > 1 else []
+        files = clear + [self.near[i].behind for i in clear if self.near[i].behind in body]
+        return max(bodies(self.field, files), key=len) if files else []
+
+    def _alone(self, i: int, target: int) -> Iterator[Move]:
+        """Make for the flank of an enemy who is fighting, or else for him; or go round."""
+        field, facing = self.field, None
+        base, enemy = field.elements[i].base, field.elements[target].base
+        if self.near[target].front != NOBODY:
             flank = base.against(enemy, "right" if enemy.local(base.centre)[1] > 0 else "left")
-            yield step_towards(self.field, i, flank.point(-0.6), round(flank.facing, 2))
+            (x, y), facing = flank.point(-0.6), round(flank.facing, 2)
         else:
-            apart = hypot(enemy.x - base.x, enemy.y - base.y)
-            yield step_towards(
-                self.field, i, base.part_way(enemy, max(1 - 1.7 / apart, 0.01)).centre
-            )
-        yield Advance(labels(self.field, [i]), wheel=45 if base.local(enemy.centre)[1] > 0 else -45)
+            share = max(1 - 1.7 / hypot(enemy.x - base.x, enemy.y - base.y), 0.01)
+            x, y = base.part_way(enemy, share).centre
+        way, core, alone = complex(x - base.x, y - base.y), boxes.core(base.box), crowd.numbers([i])
+        way *= min(movement.allowance(field, i) / (abs(way) or 1), 1)
+        for step in (way, way * (0.6 + 0.8j), way * (0.6 - 0.8j)):
+            passes = movement.through(field, i)
+            if (
+                field.troops[i].flies
+                or crowd.slide(field.rows, core, step.real, step.imag, alone, passes)[0] == 1
+            ):
+                yield step_towards(field, i, (base.x + step.real, base.y + step.imag), facing)
+                return
 
 
-class _Assault:
-    """Attack with the whole body, or else with the files that reach, or else with the best one."""
-
-    whole = True
-
-    def __init__(
-        self,
-        command: _Command,
-        body: list[int],
-        team: list[tuple[int, int]],
-        best: tuple[int, int],
-        edge: int,
-    ) -> None:
-        self.command, self.body, self.team, self.best, self.edge = command, body, team, best, edge
-
-    def _file(self, i: int) -> list[int]:
-        behind = self.command.near(i).behind
-        return [i, behind] if behind in self.command.free and self.edge == 0 else [i]
-
-    def ways(self) -> Iterator[Manoeuvre]:
-        field, (lead, enemy) = self.command.field, self.best
-        groups = [self._file(lead), [lead]]
-        if self.whole and self.body:
-            groups[:0] = self.body, [j for i, _ in self.team for j in self._file(i)]
-        for group in dict.fromkeys((lead, *sorted(set(group) - {lead})) for group in groups):
-            yield Attack(labels(field, group), field.elements[enemy].name, EDGES[self.edge])
+def _peril(field: Field, plan: movement.Plan) -> float:
+    """What a move stands to lose in dangerous terrain."""
+    land = field.land
+    return sum(
+        worth(field, i) * land.footing(land.under(to)).lost_on / 6
+        for i, to in zip(plan.movers, plan.places, strict=True)
+        if land.dangerous and not field.troops[i].flies
+    )
 
 
 def manoeuvre(field: Field) -> Manoeuvre | Hold:
     """The next move of the first command with PIPs, if it is worth more than they are to mages."""
     command = next(command for command, pips in enumerate(field.now.pips) if pips)
-    ideas = sorted(_Command(field, command).ideas(), key=itemgetter(0), reverse=True)
-    pips = field.now.pips[command]
-    kept = reserves(field, command, pips) if ideas else []
-    for value, ways in ideas[:TRIES]:
+    pips, kept = field.now.pips[command], list[float]()
+    for value, ways in islice(_Command(field, command).ideas(), TRIES):
+        kept = kept or (reserves(field, command, pips) if value < URGENT else [0.0] * (pips + 1))
         if value <= kept[pips] - kept[pips - 1]:
             break
         for order in ways():
@@ -259,8 +339,7 @@ def manoeuvre(field: Field) -> Manoeuvre | Hold:
             except Illegal:
                 continue
             far = field.elements[plan.movers[0]].base.travel(plan.places[0])
-            if (far > 0.2 or isinstance(order, Attack)) and value * plan.cost >= kept[pips] - kept[
-                pips - plan.cost
-            ]:
+            price = kept[pips] - kept[pips - plan.cost] + _peril(field, plan)
+            if (far >= STIRS or isinstance(order, Attack)) and value * max(plan.cost, 1) >= price:
                 return order
     return Hold(command + 1)
