@@ -274,8 +274,8 @@ def in_sight(rows: Rows, i: int, reach: float, arc: float) -> list[tuple[float, 
     box, found = _box(rows, i), []
     x, y = point(box, box[5], 0.0)
     edge = (x, y, box[2], box[3], box[4], 0.0)
-    far_x, far_y = point(edge, reach / 2, 0.0)
-    zone = (far_x, far_y, box[2], box[3], box[4] + arc, reach / 2)
+    far_x, far_y = point(edge, reach / 2 + LINED, 0.0)
+    zone = (far_x, far_y, box[2], box[3], box[4] + arc, reach / 2 + LINED)
     for j in _near(rows, zone, 0.0):
         other = _box(rows, j)
         if rows[j, 6] == rows[i, 6] or separation(zone, other) > -TOUCH:

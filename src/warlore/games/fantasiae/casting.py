@@ -66,7 +66,8 @@ def gather(field: Field, order: Cast | Enact, in_contact: bool = False) -> Circl
             raise Illegal(f"{element.name} may cast or aid only once in a phase", CASTING)
         if not (in_contact and i == mage) and facing(field, i):
             raise Illegal(f"{element.name} is in front edge contact with an enemy", CASTING)
-    if not 1 <= order.pips <= (level := field.elements[mage].level):
+    level = field.elements[mage].level
+    if not 1 <= order.pips <= level:
         raise Illegal(f"{order.element} can put in from 1 PIP up to his level, {level}", PROCEDURE)
     circle = Circle(mage, order.pips, aiding)
     for command, due in _bill(field, circle).items():

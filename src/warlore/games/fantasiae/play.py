@@ -72,6 +72,15 @@ def _armies(setup: Setup, files: Sequence[File], rules: Rules) -> list[Army]:
     ]
 
 
+def opening(armies: Sequence[Army], defender: int, rules: Rules) -> Battle:
+    """Both armies drawn up on a bare table, before the terrain is laid."""
+    sides, top, elements = deployment.muster(armies, defender, rules)
+    home = armies[defender].terrain
+    field = Field(Battle(sides, top, elements, defender, defender, "terrain", home), rules)
+    deployment.deploy(field)
+    return field.frozen()
+
+
 def _is_legal(field: Field, action: Action) -> bool:
     try:
         deed(field, action)
@@ -113,14 +122,7 @@ class Fantasiae(Play[Battle]):
             if len(files) > 1:
                 raise BadInput(f"{positions[0].name} is a whole position: give it alone")
             return read_position(positions[0], rules, swapped)
-        armies, defender = _armies(setup, files, rules), (setup.defender - 1) ^ swapped
-        sides, top, elements = deployment.muster(armies, defender, rules)
-        battle = Battle(
-            sides, top, elements, defender, defender, "terrain", armies[defender].terrain
-        )
-        field = Field(battle, rules)
-        deployment.deploy(field)
-        return field.frozen()
+        return opening(_armies(setup, files, rules), (setup.defender - 1) ^ swapped, rules)
 
     def players(self, state: Battle) -> Sequence[str]:
         return [side.name for side in state.sides]
