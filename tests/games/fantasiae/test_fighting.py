@@ -148,7 +148,7 @@ def test_the_higher_of_two_on_a_hill_has_the_advantage():
     log = (
         fighting([el("Spears", 10, 10)], [el("Spears", 10, 9.5)], terrain=hill).do(Done(), 1, 2).log
     )
-    assert "Sp1 (+5) scores 6 against 6 for Sp2 (+4)" in log
+    assert "Sp1 (+5) scores 6, Sp2 (+4) 6: a tie" in log
 
 
 def test_a_recoil_that_is_blocked_or_leaves_the_table_destroys():
@@ -166,7 +166,7 @@ def test_knights_pursue_and_fight_only_once():
 def test_shooters_join_in_and_the_target_shoots_back():
     game = Setup([el("Bows", 10, 10, count=2)], [el("Bows", 10, 7)], "shoot", ())
     game.do(Shoot("Bw1", "Bw3"), 1, 4)
-    assert "Bw1 (+2) scores 3 against 5 for Bw3 (+1)" in game.log
+    assert "Bw1 (+2) scores 3, Bw3 (+1) 5: Bw1 is beaten" in game.log
     assert game.at("Bw1") == (10, 10.5)
 
 

@@ -165,11 +165,11 @@ def exchange(
             theirs + b.troop.winning * (theirs > ours),
         )
     if table.telling:
-        table.log(
-            f"{names[0]} ({a.factor:+}) scores {ours} against {theirs} for {names[1]} "
-            f"({b.factor:+}): {compare(ours, theirs)}.",
-            COMBAT,
-        )
+        lost = compare(min(ours, theirs), max(ours, theirs))
+        told = "a tie" if lost == "ties" else f"{names[ours > theirs]} is {lost}"
+        told = "no effect" if b.harmless and ours <= theirs else told
+        scores = f"{names[0]} ({a.factor:+}) scores {ours}, {names[1]} ({b.factor:+}) {theirs}"
+        table.log(f"{scores}: {told}.", COMBAT)
     ours_is: Fate = "stands"
     theirs_is: Fate = "stands"
     if ours <= theirs and not b.harmless:

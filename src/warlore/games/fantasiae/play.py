@@ -34,12 +34,14 @@ from warlore.games.fantasiae.sorcery import conjure
 from warlore.games.fantasiae.tactics import manoeuvre
 
 _SHIPPED = ("fenwick", "aagh-mar")
-_LISTS = "fenwick, italian, aagh-mar or leonardo; with files, an army's name or number"
+_LISTS = tuple(examples())
 
 
 class Setup(Struct, frozen=True):
-    a: Annotated[str, About(f"the first army: {_LISTS}")] = ""
-    b: Annotated[str, About("the second, likewise")] = ""
+    a: Annotated[
+        str, About("the first army: a shipped list, or a file's by name or number", usual=_LISTS)
+    ] = ""
+    b: Annotated[str, About("the second, likewise", usual=_LISTS)] = ""
     defender: Annotated[int, About("the army whose land it is", 1, 2)] = 1
 
 

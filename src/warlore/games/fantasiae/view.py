@@ -126,7 +126,7 @@ def draw(field: Field, picked: Sequence[str] = ()) -> str:
     for i, element in standing:
         if marks := _marks(field, i):
             layers.append(
-                drawing.note(marks, element.base.point(-element.base.depth / 2), size * 0.8)
+                drawing.note(marks, element.base.point(-element.base.depth / 2 - 0.12), size * 0.8)
             )
     layers += [_ranges(field, i, size) for i, element in standing if element.name in picked[:1]]
     scores = "; ".join(
