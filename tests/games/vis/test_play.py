@@ -8,7 +8,7 @@ from pytest import approx
 
 from benchmarks.vis import check_table, crowded, fought
 from tests.games.vis.table import Game, base, brigade, magician, officer, read
-from warlore import Illegal, Rules, ask, check_play
+from warlore import BadInput, Illegal, Rules, ask, check_play
 from warlore.engine.house import amended
 from warlore.games.vis import GAME
 
@@ -61,18 +61,46 @@ def test_a_leader_base_is_hidden_from_the_enemy_until_it_is_spotted():
     assert game["B2"].place.centre == approx((47, 20.5))
 
 
+@pytest.mark.parametrize("held", ["OO KN", "OO H/MC", "SO LI BO"])
+def test_the_assumed_values_tell_nothing_of_what_a_leader_base_holds(held):
+    def assumed(codes, orders):
+        game = Game([base("CO MI", 50, 90)], [brigade(50, 10, codes, orders=orders)])
+        return game.until("victory").rules.assumptions()
+
+    assert assumed(held, "advance") == assumed("CO MI", "halt")
+    assert "scouting.knights" in [assumption.key for assumption in assumed(held, "halt")]
+
+
 @pytest.mark.parametrize(
-    ("measure", "figures", "shown"),
+    ("measure", "figures", "typed", "shown"),
     [
-        ("rule-inches", "25mm", '6"'),
-        ("cm", "15", "6 cm"),
-        ("cm", "25 mm", "12 cm"),
-        ("inches", "25mm", "4.7 in"),
+        ("rule-inches", "25mm", "50 84", '6" to (50, 84)'),
+        ("cm", "15mm", "50 84", "6 cm to (50, 84)"),
+        ("cm", "25MM", "100 168", "12 cm to (100, 168)"),
+        ("inches", "25mm", "39.4 66.1", "4.8 in to (39.4, 66.1)"),
     ],
 )
-def test_lengths_are_shown_for_the_scale_of_the_figures(measure, figures, shown):
-    game = Game([base("CO MI", 50, 90)], [FAR], setup={"measure": measure, "figures": figures})
-    assert game.do("move A1 50 84").told(f"moves {shown} to (50, 84)")
+def test_lengths_and_places_are_in_the_players_measure(measure, figures, typed, shown):
+    line = [base("CO MI", x, 90) for x in (50, 44, 56)]
+    game = Game(line, [FAR], setup={"measure": measure, "figures": figures})
+    assert game.do(f"move A1 {typed}").told(f"moves {shown}")
+    assert (game["A1"].place.x, game["A1"].place.facing, game.now) == (50, 0, "movement")
+
+
+def test_the_drawing_is_ruled_and_pointed_at_in_the_players_measure():
+    game = Game([base("CO MI", 50, 90)], [FAR], setup={"measure": "cm", "figures": "25mm"})
+    assert ">195</text>" in GAME.play.draw(game.state, game.rules, 0)
+    meant = GAME.play.actions_at(game.state, game.rules, ["A1"], 100, 100)
+    assert list(map(str, meant)) == ["A1 moves to 100, 168", "place A1 at 100, 100"]
+    assert game.do("place A1 100 100")["A1"].place.centre == (50, 50)
+
+
+def test_a_scenario_may_be_written_in_the_players_measure():
+    game = Game([base("CO MI", 50, 90)], [FAR], measure="cm", figures="25 mm")
+    assert (game.state.tabletop.width, game["A1"].place.centre) == (50, (25, 45))
+    assert game.options[1] == "A1 moves to 50, 78"
+    with pytest.raises(BadInput, match="width must be from 40 cm to 2000 cm"):
+        Game([base("CO MI", 9, 9)], [FAR], measure="cm", figures="25mm", width=39)
 
 
 def test_the_question_about_scale():

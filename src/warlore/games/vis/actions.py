@@ -7,9 +7,14 @@ from warlore.engine.fields import About
 from warlore.engine.table import Action
 from warlore.games.vis.troops import OrderCode, Spirit
 
-Inches = Annotated[float, About("the centre, in rule-inches", 0, 1000)]
+Across = Annotated[float, About("its centre from the left edge, in the game's measure", 0)]
+Down = Annotated[float, About("its centre from the top edge", 0)]
 Facing = Annotated[float | None, About("degrees clockwise from up the table", -360, 360)]
 Loss = Annotated[int, About("strength lost", 0, 100)]
+
+
+def _faced(facing: float | None) -> str:
+    return "" if facing is None else f", facing {facing:g}"
 
 
 class _ByPiece(Action, frozen=True):
@@ -96,7 +101,7 @@ class Charge(_ByPiece, frozen=True):
     facing: Facing = None
 
     def __str__(self) -> str:
-        return f"{self.base} charges {self.target}"
+        return f"{self.base} charges {self.target}{_faced(self.facing)}"
 
 
 class Receive(Action, frozen=True):
@@ -128,13 +133,12 @@ class Move(_ByPiece, frozen=True):
     """Pivot, and go straight to a point."""
 
     piece: str
-    x: Inches
-    y: Inches
+    x: Across
+    y: Down
     facing: Facing = None
 
     def __str__(self) -> str:
-        facing = "" if self.facing is None else f", facing {self.facing:g}"
-        return f"{self.piece} moves to {self.x:g}, {self.y:g}{facing}"
+        return f"{self.piece} moves to {self.x:g}, {self.y:g}{_faced(self.facing)}"
 
 
 class Shoot(_ByPiece, frozen=True):
@@ -224,9 +228,12 @@ class Place(_ByPiece, frozen=True):
     """Put a piece where the book says that it goes."""
 
     piece: str
-    x: Inches
-    y: Inches
+    x: Across
+    y: Down
     facing: Facing = None
+
+    def __str__(self) -> str:
+        return f"place {self.piece} at {self.x:g}, {self.y:g}{_faced(self.facing)}"
 
 
 class Mark(_ByPiece, frozen=True):
@@ -252,6 +259,9 @@ class Check(_ByPiece, frozen=True):
     """Take a morale check that the book calls for."""
 
     base: str
+
+    def __str__(self) -> str:
+        return f"{self.base} checks morale"
 
 
 class Remove(_ByPiece, frozen=True):

@@ -7,7 +7,7 @@ from warlore.engine.fields import About
 from warlore.engine.procedure import procedure
 from warlore.engine.rulebook import Rules
 from warlore.engine.table import Outcome, Table
-from warlore.games.vis.ground import beside_path, spot, within
+from warlore.games.vis.ground import beside_path, within
 from warlore.games.vis.morale import morale
 from warlore.games.vis.position import Base, Moment, Position, Rectangle, morale_check
 from warlore.games.vis.troops import HORSED, Beast, Troops
@@ -67,11 +67,11 @@ def _too_near(rules: Rules, position: Position, mover: str = "") -> Iterator[tup
 
 def startle(table: Table, position: Position, moment: Moment) -> Position:
     """Upset the horses that are now near beasts. `how` is "charging" during charges."""
-    rules, checks = table.rules, []
+    rules, scale, checks = table.rules, position.scale, []
     for seen, beast in _too_near(rules, position, moment.piece):
         horse = position.base(seen.id)
         fright = _fright(rules, horse, beast, moment.how == "charging")
-        near = f"{horse}, at {spot(horse.place)}, is within {position.scale(rules.beasts.range)}"
+        near = f"{horse}, at {scale.spot(horse.place)}, is within {scale(rules.beasts.range)}"
         if fright.disorder:
             table.log(f"{near} of {beast}, and is disordered at once.", "Amendment 4a")
             position = position.change(horse, disordered=True)

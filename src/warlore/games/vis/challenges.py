@@ -13,7 +13,7 @@ from warlore.engine.table import Outcome, State, Table
 from warlore.errors import Illegal
 from warlore.games.vis.actions import Accept, Challenge, Decline
 from warlore.games.vis.deeds import Deed, ask
-from warlore.games.vis.ground import CONTACT, on_table, spot, towards
+from warlore.games.vis.ground import CONTACT, on_table, towards
 from warlore.games.vis.morale import weakened
 from warlore.games.vis.position import COMMANDERS, Moment, Officer, Position
 
@@ -168,7 +168,7 @@ def answer(table: Table, position: Position, moment: Moment) -> Position:
     for one, other, place in ((officer, enemy, ours.against(theirs)), (enemy, officer, theirs)):
         place = on_table(position.tabletop, place)
         position = position.change(one, place=place, fought=(*one.fought, other.id))
-    table.log(f"{enemy} accepts, and they meet at {spot(theirs)}.", RULE)
+    table.log(f"{enemy} accepts, and they meet at {position.scale.spot(theirs)}.", RULE)
     return position.then(Moment("single combat", moment.side, officer.id, enemy.id))
 
 

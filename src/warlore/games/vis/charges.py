@@ -12,7 +12,7 @@ from warlore.games.vis import evading, ground, halt
 from warlore.games.vis.actions import Charge, Evade, Move, React, Receive
 from warlore.games.vis.beasts import first_fright
 from warlore.games.vis.deeds import BOOK, Deed, ask, decide
-from warlore.games.vis.ground import CONTACT, HAIR, Solid, spot
+from warlore.games.vis.ground import CONTACT, HAIR, Solid
 from warlore.games.vis.melee import melee
 from warlore.games.vis.movement import Moving
 from warlore.games.vis.position import Base, Moment, Piece, Position, Rectangle, magic_before
@@ -132,7 +132,7 @@ def run_charge(table: Table, position: Position, moment: Moment) -> Position:
     assert to
     if reason := _unable(rules, position, base):
         place = ground.free_place(position, base, base.place)
-        table.log(f"{base} {reason}, and its charge stops at {spot(place)}.", RULE)
+        table.log(f"{base} {reason}, and its charge stops at {position.scale.spot(place)}.", RULE)
         return position.change(base, place=place)
     start = ground.facing(position, base, to.facing)
     reach = dist(start.centre, to.centre)
@@ -192,17 +192,17 @@ def _run(
     inches: float,
     enemies: list[Base],
 ) -> Position:
-    base, end = position.base(moment.piece), start.moved(inches)
+    base, end, scale = position.base(moment.piece), start.moved(inches), position.scale
     startled = Moment("startle", piece=base.id, how="charging")
     pause = first_fright(table.rules, position, base, start, end, charging=True)
     if pause and (gone := dist(start.centre, pause.centre)) < inches - CONTACT:
         if gone > CONTACT:
-            table.log(f"{base} charges {position.scale(gone)} to {spot(pause)}.", RULE)
+            table.log(f"{base} charges {scale(gone)} to {scale.spot(pause)}.", RULE)
         return position.change(base, place=pause).then(startled, moment)
     end = ground.free_place(position, base, end)
     hits = " and ".join(f"{e}{', caught evading' * (e.reaction == 'evade')}" for e in enemies)
     into = f"into {hits}" if enemies else "and meets nobody"
-    table.log(f"{base} charges {position.scale(inches)} to {spot(end)}, {into}.", RULE)
+    table.log(f"{base} charges {scale(inches)} to {scale.spot(end)}, {into}.", RULE)
     fights = (fight for enemy in enemies for fight in melee(base, enemy, enemy.reaction))
     return position.change(base, place=end).then(startled, *fights)
 

@@ -11,9 +11,9 @@ from warlore.engine.table import Table
 from warlore.errors import Illegal
 from warlore.games.vis.actions import Deploy, No, Spot, Yes
 from warlore.games.vis.deeds import BOOK, Deed, ask, ask_number
-from warlore.games.vis.ground import free_place, spot
+from warlore.games.vis.ground import free_place
 from warlore.games.vis.magic import spent
-from warlore.games.vis.position import Base, LeaderBase, Moment, Position, Rectangle, magic_before
+from warlore.games.vis.position import Base, LeaderBase, Moment, Position, magic_before
 
 P = TypeVar("P", bound=Position)
 
@@ -23,10 +23,10 @@ CELL = 6.0
 """The room for one base in a Leader Base, which holds it either way round."""
 
 
-def footprint(rules: Rules, x: float, y: float, facing: float) -> Rectangle:
-    """Every Leader Base is the same size, so that it gives nothing away."""
+def footprint(rules: Rules) -> tuple[float, float]:
+    """Every Leader Base has the same width and depth, so that it gives nothing away."""
     files = rules.brigade.files
-    return Rectangle(x, y, facing, files * CELL, ceil(rules.brigade.most_bases / files) * CELL)
+    return files * CELL, ceil(rules.brigade.most_bases / files) * CELL
 
 
 def enlisted(position: P, bases: Sequence[Base]) -> P:
@@ -63,7 +63,7 @@ def deploy(table: Table, position: Position, brigade: LeaderBase) -> Position:
         )
         position = position.but(officers=(*position.officers, replace(leader, place=place)))
         shown.append(f"led by {leader}")
-    table.log(f"{brigade} deploys at {spot(whole)}: {'; '.join(shown)}.", RULE)
+    table.log(f"{brigade} deploys at {position.scale.spot(whole)}: {'; '.join(shown)}.", RULE)
     return position
 
 

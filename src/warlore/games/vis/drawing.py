@@ -1,9 +1,11 @@
 """The table as a player may see it: drawn, and in words."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from warlore.board import svg
 from warlore.board import tabletop_drawing as drawing
+from warlore.board.tabletop import Tabletop
 from warlore.engine.report import Block, Grid, Report, Text
 from warlore.engine.rulebook import Rules
 from warlore.games.vis import ground, magic
@@ -37,8 +39,8 @@ def _state(rules: Rules, position: Position, base: Base) -> list[str]:
     return [*condition(base), *(word for word, holds in flags.items() if holds)]
 
 
-def _where(piece: Piece) -> str:
-    return f"{ground.spot(piece.place)[1:-1]} ↑{round(piece.place.facing) % 360}"
+def _where(position: Position, piece: Piece) -> str:
+    return f"{position.scale.spot(piece.place).strip('()')} ↑{round(piece.place.facing) % 360}"
 
 
 def _army(rules: Rules, position: Position, side: int, viewer: int) -> Iterator[Block]:
@@ -51,7 +53,7 @@ def _army(rules: Rules, position: Position, side: int, viewer: int) -> Iterator[
                 base.strength,
                 base.orders,
                 ", ".join(_state(rules, position, base)),
-                _where(base),
+                _where(position, base),
             )
             for base in bases
         ]
@@ -64,13 +66,16 @@ def _army(rules: Rules, position: Position, side: int, viewer: int) -> Iterator[
                 one.strength,
                 str(one.command_points) if one.rank in COMMANDERS else "",
                 f"{one.magic_left} of {one.magic}: {', '.join(one.schools)}" if one.magic else "",
-                _where(one),
+                _where(position, one),
             )
             for one in officers
         ]
         yield Grid(("Character", "Rank", "Str", "Command", "Magic", "At"), rows)
     if hidden := [brigade for brigade in position.hidden if brigade.side == side]:
-        held = [(brigade.id, _contents(brigade, viewer), _where(brigade)) for brigade in hidden]
+        held = [
+            (brigade.id, _contents(brigade, viewer), _where(position, brigade))
+            for brigade in hidden
+        ]
         yield Grid(("Leader Base", "Holds", "At"), held)
 
 
@@ -89,7 +94,8 @@ def describe(position: Position, rules: Rules, viewer: int) -> Report:
                 Text(f"{magic.title(school)} on {piece}, for the {lasting.until}: {what}.")
             )
     size = f"The table is {scale(tabletop.width)} by {scale(tabletop.depth)}."
-    places = f"Places are in rule-inches, of {scale.centimetres:g} cm each, from the top left"
+    each = f", of {scale.centimetres:g} cm each," * (scale.unit == "rule-inches")
+    places = f"Places are in {scale.unit}{each} from the top left"
     blocks.append(Text(f"{size} {places}; ↑ is degrees clockwise from up the table.", "quiet"))
     return Report(_heading(position), blocks)
 
@@ -108,19 +114,22 @@ def _rings(rules: Rules, position: Position, piece: Piece) -> Iterator[tuple[str
 
 
 def _piece(rules: Rules, position: Position, piece: Piece, viewer: int, picked: bool) -> str:
-    label, marks = piece.id, ""
+    label, marks, beside = piece.id, "", ""
     if isinstance(piece, Base):
         state = ", ".join(
             [piece.codes, f"strength {piece.strength}", *_state(rules, position, piece)]
         )
         about = f"{piece}: {state}; orders to {piece.orders}"
         marks = "".join(word[0].upper() for word in condition(piece))
-        label += f" {piece.weight}" * (piece.place.width > piece.place.depth)
+        if (place := piece.place).width > place.depth:
+            label += f" {piece.weight}"
+        else:
+            beside = drawing.note(piece.weight, place.point(-place.depth * 0.3), place.width * 0.4)
     elif isinstance(piece, Officer):
         about = f"{piece}: {piece.rank}, strength {piece.strength}"
     else:
         about, label = f"{piece}: {_contents(piece, viewer)}", f"  {piece.id} ?  "
-    return drawing.piece(piece.place, piece.id, about, piece.side, label, picked, marks)
+    return drawing.piece(piece.place, piece.id, about, piece.side, label, picked, marks) + beside
 
 
 def draw(position: Position, rules: Rules, viewer: int, picked: Sequence[str]) -> str:
@@ -138,5 +147,8 @@ def draw(position: Position, rules: Rules, viewer: int, picked: Sequence[str]) -
                 layers.append(
                     drawing.ring(piece.place, reach, f"{what} {position.scale(reach)}", size)
                 )
-    ruled = 10 * (1 + position.tabletop.width // 200)
-    return drawing.picture(position.tabletop, _heading(position), *layers, ruled=ruled)
+    times = position.scale.times  # The picture is ruled, and pointed at, in the players' measure.
+    measured = Tabletop(position.tabletop.width * times, position.tabletop.depth * times)
+    scaled = svg.element("g", *layers, transform=f"scale({times:g})")
+    ruled = 5 * ceil(measured.width / 70)
+    return drawing.picture(measured, _heading(position), scaled, ruled=ruled)

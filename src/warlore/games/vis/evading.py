@@ -10,7 +10,7 @@ from warlore.engine.table import Outcome, Table
 from warlore.errors import Illegal
 from warlore.games.vis import ground
 from warlore.games.vis.actions import Evade
-from warlore.games.vis.ground import CONTACT, HAIR, spot
+from warlore.games.vis.ground import CONTACT, HAIR
 from warlore.games.vis.movement import disorder_checks
 from warlore.games.vis.position import Base, Moment, Position, Rectangle
 from warlore.games.vis.shooting import Band, Distance, Long, Short, band, check_shot
@@ -98,7 +98,7 @@ def flee(table: Table, position: Position, moment: Moment) -> Position:
     start = ground.facing(position, base, away)
     inches, why = _flight(rules, position, base, start)
     to = ground.free_place(position, base, start.moved(inches))
-    went = f"{base} turns away and evades {position.scale(inches)} to {spot(to)}"
+    went = f"{base} turns away and evades {position.scale(inches)} to {position.scale.spot(to)}"
     table.log(f"{went}{', ' * bool(why)}{why}.", RULE)
     friends = [] if ground.passes_over(rules, base) else position.bases_of(base.side)
     crossed = ground.in_path(start, inches, (friend for friend in friends if friend != base))

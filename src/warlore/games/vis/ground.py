@@ -140,8 +140,3 @@ def distance_allowed(rules: Rules, position: Position, piece: Piece, kind: str =
 def move_of(rules: Rules, weight: str, kind: str = "full") -> float:
     inches: float = getattr(rules.move, kind)[weight]
     return inches
-
-
-def spot(place: Rectangle) -> str:
-    """Where a piece is, for the log."""
-    return f"({round(place.x, 1):g}, {round(place.y, 1):g})"

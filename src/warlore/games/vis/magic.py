@@ -12,7 +12,7 @@ from warlore.errors import Illegal
 from warlore.games.vis.actions import Cast
 from warlore.games.vis.command import command_distance
 from warlore.games.vis.deeds import Deed, decide
-from warlore.games.vis.ground import CONTACT, free_place, nearest, spot
+from warlore.games.vis.ground import CONTACT, free_place, nearest
 from warlore.games.vis.morale import weakened
 from warlore.games.vis.position import (
     COMMANDERS,
@@ -266,7 +266,8 @@ class Casting(Deed[Cast]):
         status, given = effect.status, isinstance(effect, Set)
         if status not in STATUSES:
             place = free_place(position, base, base.place)
-            self.table.log(f"{base}, at {spot(place)}, must {status} at once.", rule)
+            spot = position.scale.spot(place)
+            self.table.log(f"{base}, at {spot}, must {status} at once.", rule)
             position = position.stopped(base).change(base, orders=status, place=place)
             return position.then(Moment("obey", base.side, base.id))
         self.table.log(f"{base} is {'now' if given else 'no longer'} {status}.", rule)

@@ -3,18 +3,31 @@
 from collections.abc import Iterator, Sequence
 from math import dist
 
+from warlore.board.tabletop import Point
 from warlore.engine.table import Table
 from warlore.errors import Illegal
 from warlore.games.vis import ground
 from warlore.games.vis.actions import Disorder, Move
 from warlore.games.vis.beasts import first_fright
 from warlore.games.vis.deeds import BOOK, Deed, ask
-from warlore.games.vis.ground import CONTACT, spot
+from warlore.games.vis.ground import CONTACT
 from warlore.games.vis.position import Base, Moment, Officer, Piece, Position, Rectangle
 
 RULE = "Movement"
-SLACK = 0.05
-"""Allowed over a move, for a point that was rounded as it was typed."""
+ROUNDING = 0.075
+"""How far out a point can be, in the players' measure, when it is typed to a tenth."""
+
+
+def _meant(position: Position, piece: Piece, move: Move, most: float) -> Point:
+    """The point typed, less its rounding: a base in a line must be able to go straight ahead."""
+    point, slack = position.scale.point(move.x, move.y), ROUNDING / position.scale.times
+    ahead, aside = piece.place.local(point)
+    if abs(aside) <= slack:
+        point = piece.place.point(ahead if abs(ahead) > slack else 0)
+    if (length := dist(piece.place.centre, point)) > most + slack:
+        scale = position.scale
+        raise Illegal(f"that is {scale(length)}, and {piece} moves {scale(most)}", RULE)
+    return point
 
 
 def check_room(position: Position, piece: Piece, place: Rectangle) -> None:
@@ -39,8 +52,7 @@ class Moving(Deed[Move]):
         for piece in self._movers():
             full = ground.distance_allowed(self.rules, self.position, piece)
             for inches in (full, full / 2):
-                x, y = piece.place.point(inches)
-                yield Move(piece.id, round(x, 2), round(y, 2))
+                yield Move(piece.id, *self.position.scale.measured(piece.place.point(inches)))
 
     def _check_mover(self, piece: Piece) -> None:
         if piece.side != self.side:
@@ -51,22 +63,15 @@ class Moving(Deed[Move]):
     def check(self, action: Move) -> tuple[Piece, Rectangle, list[Piece]]:
         """Gives the piece, where it ends, and the friends that it passes through."""
         position, rules = self.position, self.rules
-        piece, point = position.piece(action.piece), (action.x, action.y)
+        piece = position.piece(action.piece)
         self._check_mover(piece)
         if isinstance(piece, Base):
             if not rules.orders[piece.orders].moves:
                 raise Illegal(f"{piece} has orders to {piece.orders}", RULE)
             if piece.morale == "routed" or ground.engaged_with(position, piece):
                 raise Illegal(f"{piece} is routed or in melee. Use place if the book moves it")
-        length, most = (
-            dist(piece.place.centre, point),
-            ground.distance_allowed(rules, position, piece),
-        )
-        if length > most + SLACK:
-            raise Illegal(
-                f"that is {position.scale(length)}, and {piece} moves {position.scale(most)}", RULE
-            )
-        heading = ground.towards(piece, point)
+        point = _meant(position, piece, action, ground.distance_allowed(rules, position, piece))
+        length, heading = dist(piece.place.centre, point), ground.towards(piece, point)
         to = piece.place.placed(point, heading if action.facing is None else action.facing)
         check_room(position, piece, to)
         if isinstance(piece, Officer):
@@ -83,7 +88,7 @@ class Moving(Deed[Move]):
     def do(self, action: Move) -> Position:
         (piece, to, passed), position = self.check(action), self.position
         length = position.scale(dist(piece.place.centre, to.centre))
-        self.table.log(f"{piece} moves {length} to {spot(to)}.", RULE)
+        self.table.log(f"{piece} moves {length} to {position.scale.spot(to)}.", RULE)
         if not isinstance(piece, Base):
             return position.change(piece, place=to, moved=True)
         going = Moment("go", piece.side, piece.id, to=to)

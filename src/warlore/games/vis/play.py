@@ -4,12 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import dist
-from typing import Annotated, Any
-
-from msgspec import Struct
+from typing import Any
 
 from warlore.engine.branches import chances
-from warlore.engine.fields import About
 from warlore.engine.files import File
 from warlore.engine.game import Play, Progress, quietly
 from warlore.engine.odds import Oddsmaker
@@ -34,18 +31,8 @@ from warlore.games.vis.actions import (
 )
 from warlore.games.vis.challenges import LIFE, Answering, SingleCombat
 from warlore.games.vis.position import Officer, Piece, Rectangle
-from warlore.games.vis.scale import Unit
-from warlore.games.vis.scenario import read_scenario, shipped
+from warlore.games.vis.scenario import Setup, read_scenario, shipped
 from warlore.games.vis.turn import Battle
-
-
-class Setup(Struct, frozen=True):
-    scenario: Annotated[
-        str, About("lombardy or salt-road, if no file is given", usual=("lombardy", "salt-road"))
-    ] = "lombardy"
-    measure: Annotated[Unit, About("how lengths are shown")] = "rule-inches"
-    figures: Annotated[str, About("15mm or 25mm, in place of the scenario's")] = ""
-    turns: Annotated[int, About("in place of the scenario's; 0 keeps that", 0, 100)] = 0
 
 
 def _combat_odds(rules: Rules, officer: Officer, enemy: Officer) -> dict[str, Fraction]:
@@ -70,8 +57,8 @@ def _meanings(battle: Battle, rules: Rules, piece: Piece, x: float, y: float) ->
     most = ground.distance_allowed(rules, battle, piece)
     heading = piece.place.placed(piece.place.centre, ground.towards(piece, (x, y)))
     to = heading.point(min(most, dist(piece.place.centre, (x, y))))
-    yield Move(piece.id, round(to[0], 2), round(to[1], 2))
-    yield Place(piece.id, round(x, 1), round(y, 1))
+    yield Move(piece.id, *battle.scale.measured(to))
+    yield Place(piece.id, *battle.scale.measured((x, y)))
 
 
 class Vis(Play[Battle]):
@@ -89,10 +76,8 @@ class Vis(Play[Battle]):
                 "House rules go after --house"
             )
         sheets = [file for file in files if file not in scenarios]
-        given: dict[str, Any] = {"figures": setup.figures, "turns": setup.turns}
         scenario = scenarios[0] if scenarios else shipped(setup.scenario)
-        overrides = {name: value for name, value in given.items() if value}
-        return read_scenario(scenario, rules, sheets, setup.measure, swapped, **overrides)
+        return read_scenario(scenario, rules, sheets, setup, swapped)
 
     def players(self, state: Battle) -> Sequence[str]:
         return [army.name for army in state.armies]
@@ -109,7 +94,7 @@ class Vis(Play[Battle]):
         piece, choice = picked and state.find(picked[0]), choice_at(state, rules)
         if not piece or not choice:
             return ()
-        return list(filter(choice.allows, _meanings(state, rules, piece, x, y)))
+        return list(filter(choice.allows, _meanings(state, rules, piece, *state.scale.point(x, y))))
 
     def forecast(self, state: Battle, action: Any, rules: Rules) -> Mapping[str, Fraction]:
         moment = state.agenda[0]

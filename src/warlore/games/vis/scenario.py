@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from importlib.resources import files as package_files
 from pathlib import PureWindowsPath
-from typing import Annotated, Any
+from typing import Annotated, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,12 +37,23 @@ from warlore.games.vis.turn import Battle, opening
 MAX_BASES = 200
 MAX_OFFICERS = 60
 """Each for one army."""
+MAX_TURNS = 100
+SMALLEST, LARGEST = 20, 1000
+"""A table's sides, in rule-inches."""
 OFFICER_SIZE = 2.4
 COMBINERS = ("sorcerer", "wizard", "mage", "archmage")
 
-At = Annotated[tuple[float, float], About("x and y of the centre, in rule-inches", 0, 1000)]
+Shipped = Literal["lombardy", "salt-road"]
+At = Annotated[tuple[float, float], About("x and y of the centre", 0)]
 Facing = Annotated[float | None, About("degrees clockwise from up the table", -360, 360)]
 Strength = Annotated[int, About(least=1, most=100)]
+
+
+class Setup(Struct, frozen=True):
+    scenario: Annotated[Shipped, About("a shipped scenario, unless a file gives one")] = "lombardy"
+    measure: Annotated[Unit | None, About("for lengths and places, if not the scenario's")] = None
+    figures: Annotated[Literal["15mm", "25mm"] | None, About("their size, likewise")] = None
+    turns: Annotated[int | None, About("how many, likewise", 1, MAX_TURNS)] = None
 
 
 class _Troops(Struct):
@@ -101,17 +112,16 @@ class _Army(Struct):
 class _Scenario(Struct):
     army: tuple[_Army, ...]
     title: str = "A battle"
-    width: Annotated[float, About("rule-inches", 20, 1000)] = 120
-    depth: Annotated[float, About("rule-inches", 20, 1000)] = 90
-    turns: Annotated[int, About(least=1, most=100)] = 10
+    measure: Annotated[Unit, About("of the table's size, and of every place")] = "rule-inches"
+    width: float | None = None
+    depth: float | None = None
+    turns: Annotated[int, About(least=1, most=MAX_TURNS)] = 10
     figures: str = "15mm"
 
 
-def shipped(name: str) -> File:
-    folder = package_files(__package__).joinpath("scenarios")
-    names = sorted(file.name.removesuffix(".toml") for file in folder.iterdir())
-    found = f"{pick('scenario', name, names)}.toml"
-    return File(found, folder.joinpath(found).read_bytes())
+def shipped(name: Shipped) -> File:
+    path = package_files(__package__) / "scenarios" / f"{name}.toml"
+    return File(path.name, path.read_bytes())
 
 
 def _entry(rules: Rules, written: _Troops) -> Entry:
@@ -140,8 +150,16 @@ def _entries(rules: Rules, army: _Army, sheets: Sequence[File]) -> dict[str, Ent
 class _Muster:
     """Turns one army, as it is written, into pieces."""
 
-    def __init__(self, rules: Rules, army: _Army, side: int, facing: float, sheets: Sequence[File]):
-        self.rules, self.army, self.side, self.facing = rules, army, side, facing
+    def __init__(
+        self,
+        rules: Rules,
+        scale: Scale,
+        army: _Army,
+        side: int,
+        facing: float,
+        sheets: Sequence[File],
+    ) -> None:
+        self.rules, self.scale, self.side, self.facing = rules, scale, side, facing
         names = [*(b.troops for b in army.base), *(n for b in army.brigade for n in b.bases)]
         if len(names) > MAX_BASES or len(army.officer) + len(army.brigade) > MAX_OFFICERS:
             raise TooBig(f"an army has at most {MAX_BASES} bases and {MAX_OFFICERS} officers")
@@ -155,31 +173,32 @@ class _Muster:
             raise BadInput(finding["message"])
         self._officers = 0
 
-    def _facing(self, given: float | None) -> float:
-        return self.facing if given is None else given % 360
+    def _place(self, where: At, facing: float | None, width: float, depth: float) -> Rectangle:
+        facing = self.facing if facing is None else facing % 360
+        return Rectangle(*self.scale.point(*where), facing, width, depth)
 
-    def base(self, written: _Base) -> Base:
+    def base(self, rules: Rules, written: _Base) -> Base:
         entry = self.entries[pick("troops", written.troops, self.entries)]
-        kind = entry.troops.kind(self.rules)
+        kind = entry.troops.kind(rules)
         if written.grounded and kind.arm != "flyers":
             raise BadInput(f"{entry.name} are not flyers, and cannot be grounded")
         return Base(
             id="",
             name=entry.name,
             side=self.side,
-            place=Rectangle(*written.at, self._facing(written.facing), kind.width, kind.depth),
+            place=self._place(written.at, written.facing, kind.width, kind.depth),
             order=entry.troops.order,
             weight=entry.troops.weight,
             weapons=entry.troops.weapons,
             strength=entry.strength,
-            orders=self.rules.orders[written.orders].name,
+            orders=rules.orders[written.orders].name,
             disordered=written.disordered,
             morale=written.morale,
             grounded=written.grounded,
             list_has=self.list_has if written.list_has is None else written.list_has,
         )
 
-    def officer(self, written: _Leader, where: tuple[float, float]) -> Officer:
+    def officer(self, written: _Leader, where: At) -> Officer:
         schools = tuple(dict.fromkeys(written.schools))
         if written.rank in COMBINERS and len(schools) < 2:
             raise BadInput(f"{written.name}: a {written.rank} has more than one school")
@@ -188,7 +207,7 @@ class _Muster:
             id=f"{LETTERS[self.side]}C{self._officers}",
             name=written.name,
             side=self.side,
-            place=Rectangle(*where, self.facing, OFFICER_SIZE, OFFICER_SIZE),
+            place=self._place(where, None, OFFICER_SIZE, OFFICER_SIZE),
             rank=written.rank,
             strength=written.strength,
             schools=schools,
@@ -200,17 +219,25 @@ class _Muster:
         if not 1 <= len(written.bases) <= (most := self.rules.brigade.most_bases):
             raise BadInput(f"brigade {number}: a Leader Base holds from 1 to {most} bases")
         bases = (_Base(name, written.at, orders=written.orders) for name in written.bases)
+        unseen = Rules(self.rules.rulebook)  # Both players are shown which values were read.
         return LeaderBase(
             id=f"{LETTERS[self.side]}L{number}",
             side=self.side,
-            place=footprint(self.rules, *written.at, self._facing(written.facing)),
-            bases=tuple(map(self.base, bases)),
+            place=self._place(written.at, written.facing, *footprint(self.rules)),
+            bases=tuple(self.base(unseen, base) for base in bases),
             leader=self.officer(written.leader, written.at) if written.leader else None,
         )
 
 
-def _check_place(position: Position, piece: Piece) -> None:
-    where = f"{piece}, at {piece.place.x:g}, {piece.place.y:g},"
+def _side(scale: Scale, name: str, written: float | None, usual: float) -> float:
+    inches = usual if written is None else written / scale.times
+    if not SMALLEST <= inches <= LARGEST:
+        raise BadInput(f"{name} must be from {scale(SMALLEST)} to {scale(LARGEST)}")
+    return inches
+
+
+def _check_place(position: Position, scale: Scale, piece: Piece) -> None:
+    where = f"{piece}, at {scale.spot(piece.place)},"
     if not position.tabletop.holds(piece.place):
         raise BadInput(f"{where} is not wholly on the table")
     if other := standing_on(position, piece, piece.place):
@@ -221,39 +248,43 @@ def read_scenario(
     file: File,
     rules: Rules,
     sheets: Sequence[File] = (),
-    unit: Unit = "rule-inches",
+    setup: Setup = Setup(),  # noqa: B008
     swapped: bool = False,
-    **overrides: Any,
 ) -> Battle:
     """The first army written faces up the table, and the second down it."""
     data = file.toml()
     with at(file.name):
-        scenario = replace(build(_Scenario, data), **overrides)
+        scenario = build(_Scenario, data)
         if len(scenario.army) != 2:
             raise BadInput(f"a scenario has two of [[army]], not {len(scenario.army)}")
+        scale = Scale(scenario.measure, centimetres(rules, scenario.figures))
+        size = centimetres(rules, setup.figures or scenario.figures)
         bases: list[Base] = []
         officers: list[Officer] = []
         hidden: list[LeaderBase] = []
         written = scenario.army[::-1] if swapped else scenario.army
         for side, army in enumerate(written):
             with at(army.name):
-                muster = _Muster(rules, army, side, 180.0 * (side != swapped), sheets)
-                bases += map(muster.base, army.base)
+                muster = _Muster(rules, scale, army, side, 180.0 * (side != swapped), sheets)
+                bases += (muster.base(rules, base) for base in army.base)
                 officers += (muster.officer(officer, officer.at) for officer in army.officer)
                 hidden += (muster.brigade(*numbered) for numbered in enumerate(army.brigade, 1))
         first, second = (Army(army.name, army.knights_dismount) for army in written)
         empty = Battle(
             title=scenario.title,
-            tabletop=Tabletop(scenario.width, scenario.depth),
-            scale=Scale(unit, centimetres(rules, scenario.figures)),
+            tabletop=Tabletop(
+                _side(scale, "width", scenario.width, 120),
+                _side(scale, "depth", scenario.depth, 90),
+            ),
+            scale=Scale(setup.measure or scenario.measure, size),
             armies=(first, second),
             bases=(),
             officers=tuple(officers),
             hidden=tuple(hidden),
-            last_turn=scenario.turns,
+            last_turn=setup.turns or scenario.turns,
             agenda=opening(),
         )
         battle = enlisted(empty, bases).then(Moment("scouting", 0), Moment("scouting", 1))
         for piece in battle.pieces():
-            _check_place(battle, piece)
+            _check_place(battle, scale, piece)
     return battle

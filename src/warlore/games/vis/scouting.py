@@ -9,7 +9,7 @@ from warlore.engine.rulebook import Rules
 from warlore.engine.table import Outcome, Table
 from warlore.errors import Illegal
 from warlore.games.vis.deeds import BOOK, ask_number
-from warlore.games.vis.position import Moment, Position
+from warlore.games.vis.position import LeaderBase, Moment, Position
 from warlore.games.vis.troops import Troops, read_order, read_weight, weights
 
 RULE = "Amendment 5"
@@ -28,16 +28,23 @@ def scouts(rules: Rules, troops: Troops) -> int:
     return strength
 
 
+def _hidden_scouts(rules: Rules, brigade: LeaderBase) -> int:
+    """Both players are shown which values were read, so the same are read whatever it holds."""
+    _ = rules.scouting.knights
+    unseen = Rules(rules.rulebook)
+    return sum(scouts(unseen, base) for base in brigade.bases)
+
+
 def count_scouts(table: Table, position: Position, moment: Moment) -> Position:
     """Only the total is told, so that the Leader Bases keep their secrets."""
-    side, name = moment.side, position.armies[moment.side].name
-    if table.rules.scouting.enabled:
-        hidden = [base for held in position.hidden if held.side == side for base in held.bases]
-        total = sum(scouts(table.rules, base) for base in [*position.bases_of(side), *hidden])
+    rules, side, name = table.rules, moment.side, position.armies[moment.side].name
+    if rules.scouting.enabled:
+        total = sum(scouts(rules, base) for base in position.bases_of(side))
+        total += sum(_hidden_scouts(rules, held) for held in position.hidden if held.side == side)
     else:
         prompt = f"What is the scouting strength of {name}, by the book?"
         total = ask_number(table, side, prompt, range(0, 13, 2))
-    table.log(f"{name}: scouting strength {total}.", RULE if table.rules.scouting.enabled else BOOK)
+    table.log(f"{name}: scouting strength {total}.", RULE if rules.scouting.enabled else BOOK)
     return position
 
 

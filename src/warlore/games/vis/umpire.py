@@ -8,7 +8,6 @@ from warlore.engine.table import Table
 from warlore.errors import Illegal
 from warlore.games.vis.actions import Check, Mark, Place, Remove, Victory
 from warlore.games.vis.deeds import BOOK, Deed, decide
-from warlore.games.vis.ground import spot
 from warlore.games.vis.movement import check_room
 from warlore.games.vis.position import (
     Base,
@@ -28,13 +27,14 @@ class Placing(Deed[Place]):
 
     def check(self, action: Place) -> tuple[Piece, Rectangle]:
         piece = self.position.piece(action.piece)
-        place = piece.place.placed((action.x, action.y), action.facing)
+        place = piece.place.placed(self.position.scale.point(action.x, action.y), action.facing)
         check_room(self.position, piece, place)
         return piece, place
 
     def do(self, action: Place) -> Position:
         piece, place = self.check(action)
-        self.table.log(f"{piece} is placed at {spot(place)}, facing {place.facing:.0f}.", BOOK)
+        spot = self.position.scale.spot(place)
+        self.table.log(f"{piece} is placed at {spot}, facing {place.facing:.0f}.", BOOK)
         return self.position.change(piece, place=place).then(Moment("startle", piece=piece.id))
 
 
