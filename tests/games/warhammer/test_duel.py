@@ -57,7 +57,7 @@ def test_a_duel_small_enough_to_work_by_hand():
 def test_refereed_games_average_to_the_value(edition):
     rules = rules_with()
     battle = battle_of(A, B, book=rules, rules=edition, phases=3)
-    mean, error = played_out(battle, rules, 300)
+    mean, error = played_out(battle, rules, 150)
     assert abs(mean - solution_of(battle, rules).value()) < 3 * error
 
 

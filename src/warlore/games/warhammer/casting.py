@@ -13,7 +13,7 @@ from warlore.games.warhammer.armies import Army, Source, kinds
 from warlore.games.warhammer.editions import Edition
 
 Result = Literal["miscast", "failed", "cast", "irresistible"]
-PowerDice = Annotated[int, About("power dice thrown", 1, 30, usual=range(1, 6), cost=True)]
+PowerDice = Annotated[int, About("power dice thrown", 1, 30, usual=range(1, 7), cost=True)]
 CastingValue = Annotated[int, About("the spell's casting value", 1, 100, usual=range(3, 14))]
 Level = Annotated[int, About("the wizard's level; 0 leaves it out of account", 0, 4)]
 

@@ -66,7 +66,8 @@ class Dispelling(_Answering):
     defending = True
 
     def prompt(self) -> str:
-        return f"{self.army.name} faces {self.pending.spell.name}, cast on {self.pending.total}"
+        spell, total = self.pending.spell.name, self.pending.total
+        return f"Answer {spell}, cast on {total}, with {dice_text(self.in_hand())} in hand"
 
     def in_hand(self) -> int:
         return self.side.dice + free_dice(self.edition, self.pending.spell)
@@ -124,7 +125,7 @@ class FreeSpell(_Answering):
     defending = True
 
     def prompt(self) -> str:
-        return f"{self.army.name} may cast a spell for free"
+        return "Cast a spell for free"
 
     def _sources(self) -> list[Source]:
         return [source for source in sources(self.rules, self.army) if source.wizard is not None]

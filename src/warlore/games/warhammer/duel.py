@@ -18,14 +18,14 @@ from warlore.games.warhammer import advice, muster
 from warlore.games.warhammer.actions import Cast, dice_text
 from warlore.games.warhammer.armies import Army, Source, forfeited, sources
 from warlore.games.warhammer.battle import Battle, Pending, tried_as
-from warlore.games.warhammer.editions import Edition
-from warlore.games.warhammer.muster import (
+from warlore.games.warhammer.duelfile import (
     MaybeCost,
     MaybeEdition,
     MaybeMiscast,
     MaybePhases,
     MaybePoints,
 )
+from warlore.games.warhammer.editions import Edition
 from warlore.games.warhammer.rows import MAX_POOL
 from warlore.games.warhammer.winds import gather
 
@@ -179,8 +179,12 @@ def _summary(battle: Battle, value: float, armies: Sequence[dict[str, Any]]) -> 
     yield Text(
         f"{size}{terms.phases} phases, {miscasts} at a cost of {terms.miscast_cost:g}.", "quiet"
     )
-    lead = f"{names[value < 0]} is ahead by {abs(value):.2f}" if round(value, 2) else "it is even"
-    yield Text(f"With best play on both sides, {lead} on average (value {value:.2f}).")
+    lead = (
+        f"the lead is {abs(value):.2f} to {names[value < 0]}" if round(value, 2) else "it is even"
+    )
+    yield Text(
+        f"With best play on both sides, {lead} on average (value {round(value, 2) + 0.0:.2f})."
+    )
     rows = [[label, *(f"{army[key]:.2f}" for army in armies)] for key, label in _EXPECTED.items()]
     yield Grid(["On average", *names], rows)
 

@@ -72,7 +72,7 @@ class Counting(_LeftOver):
 
     def prompt(self) -> str:
         kind = self.battle.stage.removesuffix("-left")
-        return f"How many of {self.army.name}'s {self.in_hand} {kind} dice are left unused?"
+        return f"How many of the {self.in_hand} {kind} dice are left unused?"
 
     def options(self) -> list[Action]:
         # From 1 up, so that the number of an option is its number of dice.
@@ -104,7 +104,7 @@ class Clearing(_LeftOver):
         return bool(self.in_hand and self.targets())
 
     def prompt(self) -> str:
-        return f"{self.army.name} may dispel spells in play with {dice_text(self.in_hand)}"
+        return f"Dispel spells in play, with {dice_text(self.in_hand)} left over"
 
     def options(self) -> Iterator[Action]:
         yield Pass()

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from importlib.resources import files as package_files
-from typing import Annotated, Literal
 
-from msgspec import Struct, field
 from msgspec.structs import replace
 
 from warlore.engine.convert import build
-from warlore.engine.fields import About, slug
+from warlore.engine.fields import slug
 from warlore.engine.files import File
 from warlore.engine.rulebook import Rules
 from warlore.errors import BadInput, TooBig, at
@@ -16,7 +14,6 @@ from warlore.games.warhammer import lores
 from warlore.games.warhammer.armies import (
     MAX_EXTRAS,
     Army,
-    Book,
     Extra,
     Spell,
     Wizard,
@@ -24,80 +21,24 @@ from warlore.games.warhammer.armies import (
     usual_worth,
 )
 from warlore.games.warhammer.battle import Battle, Form, Side, Terms
-from warlore.games.warhammer.editions import Edition, EditionName
+from warlore.games.warhammer.duelfile import (
+    Agreed,
+    ArmyEntry,
+    BoundEntry,
+    DuelFile,
+    ExtraEntry,
+    SpellEntry,
+    WizardEntry,
+)
+from warlore.games.warhammer.editions import Edition
 from warlore.games.warhammer.generation import next_learner
 from warlore.games.warhammer.roster import Roster, is_roster, read_roster
 from warlore.games.warhammer.winds import gives_dice
 
+__all__ = ["Agreed", "DuelFile", "example", "from_entries", "from_files"]
+
 MAX_WIZARDS = 12
 MAX_SPELLS = 30
-
-Worth = Annotated[float | None, About("what it is worth when it takes effect", 0, 1_000_000)]
-Resistance = Annotated[int, About("the magic resistance of its usual target", 0, 3)]
-MaybePoints = Annotated[int | None, About("the size of each army", 1, 100_000)]
-MaybePhases = Annotated[int | None, About("magic phases, the armies taking turns", 1, 60)]
-MaybeEdition = Annotated[EditionName | None, About("the rule set")]
-MaybeMiscast = Annotated[
-    Literal["table", "plain"] | None, About("roll on the miscast table, or just fail")
-]
-MaybeCost = Annotated[float | None, About("worth lost by each miscast", 0, 1_000_000)]
-
-
-class SpellEntry(Struct, frozen=True):
-    name: str = ""
-    cast: Annotated[int | None, About("its casting value", 1, 100)] = None
-    worth: Worth = None
-    remains: bool | None = None
-    resistance: Resistance = 0
-
-
-class WizardEntry(Struct, frozen=True, kw_only=True):
-    name: str = "Wizard"
-    level: Annotated[int, About("his level", 1, 4)]
-    lore: str = ""
-    spells: tuple[str | SpellEntry, ...] | None = None
-    stones: Annotated[int, About("power stones", 0, 6)] = 0
-
-
-class BoundEntry(Struct, frozen=True):
-    name: str
-    power: Annotated[int, About("its power level", 1, 100)]
-    worth: Worth = None
-    remains: bool = False
-    resistance: Resistance = 0
-
-
-class ExtraEntry(Struct, frozen=True):
-    kind: str
-    name: str = ""
-    worth: Worth = None
-
-
-class ArmyEntry(Struct, frozen=True):
-    name: str = ""
-    book: Book = "other"
-    scrolls: Annotated[int, About("dispel scrolls", 0, 12)] = 0
-    extra_power: Annotated[int, About("more power dice each phase", -20, 20)] = 0
-    extra_dispel: Annotated[int, About("more dispel dice each phase", -20, 20)] = 0
-    casting_bonus: Annotated[int, About("added to its wizards' casting totals", -10, 10)] = 0
-    dispel_bonus: Annotated[int, About("added to its dispel rolls", -10, 10)] = 0
-    wizards: tuple[WizardEntry, ...] = field(default=(), name="wizard")
-    bound: tuple[BoundEntry, ...] = ()
-    extras: tuple[str | ExtraEntry, ...] = ()
-
-
-class Agreed(Struct, frozen=True):
-    """The terms, as far as they are given."""
-
-    rules: MaybeEdition = None
-    points: MaybePoints = None
-    phases: MaybePhases = None
-    miscast: MaybeMiscast = None
-    miscast_cost: MaybeCost = None
-
-
-class DuelFile(Agreed, frozen=True):
-    armies: tuple[ArmyEntry, ...] = field(default=(), name="army")
 
 
 class _Muster:
@@ -113,6 +54,9 @@ class _Muster:
         if entry.cast is not None:
             worth = usual_worth(self.rules, entry.cast) if entry.worth is None else entry.worth
             spell = Spell(entry.name or f"Spell {number}", entry.cast, worth)
+            if self.form == "full" and lores.has_spell(self.edition, entry.name):
+                known = lores.as_spell(self.edition, lores.spell_named(self.edition, entry.name))
+                spell = replace(spell, remains=known.remains, lingers=known.lingers)
         else:
             try:
                 spell = lores.as_spell(self.edition, lores.spell_named(self.edition, entry.name))
@@ -197,7 +141,7 @@ class _Muster:
         """Say what the army has that will make no difference, or that it should not have."""
         spells = [*army.bound, *(s for wizard in army.wizards for s in wizard.spells or ())]
         if self.edition.name == "8th" and army.scrolls > (most := self.rules.eighth.scrolls):
-            over = f"{army.name}'s {army.scrolls} scrolls are played"
+            over = f"The {army.scrolls} scrolls of {army.name} are played"
             self.notes.append(f"{over}, though 8th edition allows an army {most}.")
         if any(s.resistance for s in spells) and not self.edition["dispelling.resistance_dice"]:
             self.notes.append(f"Magic resistance gives no dice under {self.edition}.")
@@ -278,11 +222,14 @@ def from_files(files: Sequence[File], rules: Rules, given: Agreed, form: Form) -
                     raise BadInput(f"{name}: {key} differs between the two files")
                 written = replace(written, **{key: value})
     rosters = [each for _, each in read if isinstance(each, Roster)]
-    if rosters and not (given.points or written.points):
+    edition = _edition(rules, given, written, notes)
+    if edition.name != "winds" and (given.points or written.points) and form == "duel":
+        notes.append(f"The points make no difference under {edition}.")
+    elif edition.name == "winds" and rosters and not (given.points or written.points):
         written = replace(written, points=max(r.limit or r.points for r in rosters) or None)
         if written.points:
             notes.append(f"The game is of {written.points:,} points, by the larger roster.")
-    mustering = _Muster(_edition(rules, given, written, notes), form, notes)
+    mustering = _Muster(edition, form, notes)
     entries = [
         (name, entry)
         for name, each in read

@@ -18,12 +18,13 @@ from warlore.games.warhammer import advice, drawing, muster
 from warlore.games.warhammer.actions import ACTIONS, Event
 from warlore.games.warhammer.armies import Book, Spell
 from warlore.games.warhammer.battle import Battle, Form
+from warlore.games.warhammer.duelfile import Agreed, ArmyEntry, WizardEntry
 from warlore.games.warhammer.editions import Edition
 
 Levels = tuple[int, ...]
 
 
-class Setup(muster.Agreed, frozen=True):
+class Setup(Agreed, frozen=True):
     first: Annotated[
         Levels, About("the first army's wizards' levels, in place of a file", 0, 4)
     ] = ()
@@ -35,12 +36,12 @@ class Setup(muster.Agreed, frozen=True):
     ] = None
 
 
-def _of_levels(label: str, levels: Levels, book: Book) -> muster.ArmyEntry:
+def _of_levels(label: str, levels: Levels, book: Book) -> ArmyEntry:
     wizards = (
-        muster.WizardEntry(name=f"{label}{number}", level=level)
+        WizardEntry(name=f"{label}{number}", level=level)
         for number, level in enumerate(filter(None, levels), 1)
     )
-    return muster.ArmyEntry(f"Army {label}", book, wizards=tuple(wizards))
+    return ArmyEntry(f"Army {label}", book, wizards=tuple(wizards))
 
 
 def random_bot(battle: Battle, choice: Choice[Any], rules: Rules, random: Random) -> Action:

@@ -43,6 +43,12 @@ class LoreSpell(Row, frozen=True):
     lingers: Annotated[bool, About("it stays in play whatever its caster does")] = False
     kind: Annotated[str, About("such as magic missile")] = ""
 
+    def __str__(self) -> str:
+        told = [f"{self.lore} {self.number or ''}".strip(), f"{self.cast}+", self.kind]
+        told += ["remains in play"] * self.remains + ["stays in play"] * self.lingers
+        told += [] if self.worth is None else [f"worth {self.worth:g}"]
+        return ", ".join(filter(None, told))
+
 
 class Miscast(Row, frozen=True):
     """A line of a miscast table."""

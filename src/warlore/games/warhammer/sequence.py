@@ -24,13 +24,13 @@ class Gathering(Stage):
     at_rest = True
 
     def prompt(self) -> str:
-        return f"Magic phase {self.battle.phase} of {self.battle.terms.phases}: {self.army.name}"
+        return f"Magic phase {self.battle.phase} of {self.battle.terms.phases}"
 
     def options(self) -> list[Action]:
         return [RollWinds()]
 
     def do(self, table: Table, action: RollWinds) -> Battle:
-        table.log(f"{self.prompt()}.")
+        table.log(f"{self.prompt()}: {self.army.name}.")
         battle = self._recover(table)
         pools = winds.gather(table, self.edition, battle.terms.points, self.army, self.foe)
         battle = battle.with_side(self.player, personal=pools.personal)
@@ -80,9 +80,9 @@ def verdict(battle: Battle) -> Verdict:
     first, second = (side.worth for side in battle.sides)
     if battle.form != "full":
         return Verdict(None, "the last magic phase is over")
-    most, least = max(first, second), min(first, second)
-    winner = None if first == second else int(second > first)
-    return Verdict(winner, f"spells worth {most:g} against {least:g}, after the cost of miscasts")
+    if first == second:
+        return Verdict(None, "both sides' spells were worth the same, after miscasts")
+    return Verdict(int(second > first), "the winner's spells were worth more, after miscasts")
 
 
 def step(battle: Battle, table: Table) -> Battle | Verdict:

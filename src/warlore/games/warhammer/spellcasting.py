@@ -24,7 +24,7 @@ class Casting(Stage):
     at_rest = True
 
     def prompt(self) -> str:
-        return f"{self.army.name} has {dice_text(self.side.dice + sum(self.side.personal))} to cast"
+        return f"Cast a spell, with {dice_text(self.side.dice + sum(self.side.personal))} in hand"
 
     def options(self) -> Iterator[Action]:
         yield EndPhase()

@@ -39,17 +39,65 @@ then its chance of being dispelled by 1, 2, 3... dice, or 0 where fewer do as we
 SPELLS, MISCASTS, WORTH, SCROLLS = range(4)
 """The columns of the tally. It has a row for the casting player and one for the other."""
 
-FIRST_SLOT = 4
+_TOTAL, _UNROLLED, _LEAST, _MOST, FIRST_SLOT = range(5)
+"""Working rows of `slots`. From `FIRST_SLOT` on, each holds what follows one result."""
 _TIE = 1e-12
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _sequel_row(sequel: Any, row: int, wizard: int, finished: Any, drained: Any, halts: Any) -> int:
     if sequel.finished:
         row = finished[wizard, row]
     for _ in range(sequel.drained):
         row = drained[wizard, row]
     return halts[row] if sequel.ends_phase else row
+
+
+@njit(inline="always")
+def _pass_or_scroll(worth: float, row: int, scrolled: Any, values: Any, slots: Any) -> None:
+    for i in range(values.shape[1]):
+        value = worth + values[row, i]
+        slots[_UNROLLED, i] = min(value, values[row, scrolled[i]]) if scrolled[i] >= 0 else value
+
+
+@njit(inline="always")
+def _dispel(result: Any, row: int, answers: Any, values: Any, slots: Any) -> None:
+    """The defender takes the least of letting it through, a scroll, and each roll."""
+    slot, worth = result.slot, result.worth
+    for i in range(values.shape[1]):
+        slots[slot, i] = slots[_UNROLLED, i]
+    for number in range(result.first, result.last):
+        answer = answers[number]
+        start, stopped, through, hit = answer.lanes, answer.stopped, answer.through, answer.chance
+        for i in range(answer.length):
+            value = hit * values[row, stopped + i] + (1 - hit) * (worth + values[row, through + i])
+            held = slots[slot, start + i]
+            slots[slot, start + i] = value if value < held else held
+
+
+@njit(inline="always")
+def _free_spell(
+    sequel: Any, row: int, wizard: int, free: Any, drained: Any, values: Any, slots: Any
+) -> None:
+    """The opponent takes the least over his spells, of the most over the dice thrown at each."""
+    lanes = values.shape[1]
+    for i in range(lanes):
+        slots[_LEAST, i] = values[row, i]
+    for spell in range(sequel.first, sequel.last):
+        left, worth = row, free[spell, 0]
+        for i in range(lanes):
+            slots[_MOST, i] = values[row, i] - worth
+        for dice in range(1, free.shape[1]):
+            if drained[wizard, left] == left:
+                break
+            left, loss = drained[wizard, left], worth * (1 - free[spell, dice])
+            if free[spell, dice]:
+                for i in range(lanes):
+                    value, held = values[left, i] - loss, slots[_MOST, i]
+                    slots[_MOST, i] = value if value > held else held
+        for i in range(lanes):
+            value, held = slots[_MOST, i], slots[_LEAST, i]
+            slots[_LEAST, i] = value if value < held else held
 
 
 @njit(cache=True, nogil=True)
@@ -60,74 +108,85 @@ def sweep(
 ) -> None:  # fmt: skip
     """Work out each move in turn, and keep it in `into` and `best` if it is its hand's best yet.
 
-    Moves that leave the same hand share what follows each result, which is kept in `slots`.
+    Moves that leave the same hand share what follows each result: `filled` says what a slot holds.
     """
-    lanes = np.uint64(values.shape[1])
-    total, undispelled, least, most = 0, 1, 2, 3  # The slots before `FIRST_SLOT`.
+    lanes = values.shape[1]
     for number in range(len(moves)):
         move = moves[number]
-        after = move.after
+        hand, after, stamp = move.hand, move.after, move.after * len(results)
         for i in range(lanes):
-            slots[total, i] = 0.0
+            slots[_TOTAL, i] = 0.0
         for part in range(move.first, move.last):
-            result = results[parts[part].result]
-            slot, worth, stamp = result.slot, result.worth, after * np.int64(len(results))
-            if filled[slot] == stamp + parts[part].result:
-                pass
-            elif result.cast:
-                if filled[undispelled] != stamp + result.source:
-                    filled[undispelled] = stamp + result.source
-                    for i in range(lanes):
-                        value = worth + values[after, i]
-                        if scrolled[i] >= 0:
-                            value = min(value, values[after, scrolled[i]])
-                        slots[undispelled, i] = value
-                for i in range(lanes):
-                    slots[slot, i] = slots[undispelled, i]
-                for each in range(result.first, result.last):
-                    answer = answers[each]
-                    start, stopped, through = answer.lanes, answer.stopped, answer.through
-                    hit, miss = answer.chance, 1 - answer.chance
-                    for i in range(answer.length):
-                        value = hit * values[after, stopped + i]
-                        value += miss * (worth + values[after, through + i])
-                        held = slots[slot, start + i]
-                        slots[slot, start + i] = value if value < held else held
-            else:
+            result, wanted = results[parts[part].result], stamp + parts[part].result
+            slot, wizard = result.slot, result.wizard
+            if filled[slot] != wanted and result.cast:
+                if filled[_UNROLLED] != stamp + result.source:
+                    filled[_UNROLLED] = stamp + result.source
+                    _pass_or_scroll(result.worth, after, scrolled, values, slots)
+                _dispel(result, after, answers, values, slots)
+            elif filled[slot] != wanted:
                 for i in range(lanes):
                     slots[slot, i] = 0.0
                 for each in range(result.first, result.last):
-                    sequel = sequels[each]
-                    row = _sequel_row(sequel, after, result.wizard, finished, drained, halts)
+                    row = _sequel_row(sequels[each], after, wizard, finished, drained, halts)
+                    _free_spell(sequels[each], row, wizard, free, drained, values, slots)
+                    chance, gain = sequels[each].chance, sequels[each].gain
                     for i in range(lanes):
-                        slots[least, i] = values[row, i]
-                    for spell in range(sequel.first, sequel.last):
-                        left, loss = row, free[spell, 0]
-                        for i in range(lanes):
-                            slots[most, i] = values[row, i] - loss
-                        for dice in range(1, free.shape[1]):
-                            if drained[result.wizard, left] == left:
-                                break
-                            left = drained[result.wizard, left]
-                            loss = free[spell, 0] * (1 - free[spell, dice])
-                            for i in range(lanes if free[spell, dice] else np.uint64(0)):
-                                value, held = values[left, i] - loss, slots[most, i]
-                                slots[most, i] = value if value > held else held
-                        for i in range(lanes):
-                            value, held = slots[most, i], slots[least, i]
-                            slots[least, i] = value if value < held else held
-                    chance, gain = sequel.chance, sequel.gain
-                    for i in range(lanes):
-                        slots[slot, i] += chance * (gain + slots[least, i])
-            filled[slot] = stamp + parts[part].result
-            chance = parts[part].chance
+                        slots[slot, i] += chance * (gain + slots[_LEAST, i])
+            filled[slot], chance = wanted, parts[part].chance
             for i in range(lanes):
-                slots[total, i] += chance * slots[slot, i]
-        hand = move.hand
+                slots[_TOTAL, i] += chance * slots[slot, i]
         for i in range(lanes):
-            better = slots[total, i] > into[hand, i] + _TIE
-            into[hand, i] = slots[total, i] if better else into[hand, i]
+            better = slots[_TOTAL, i] > into[hand, i] + _TIE
+            into[hand, i] = slots[_TOTAL, i] if better else into[hand, i]
             best[hand, i] = number if better else best[hand, i]
+
+
+@njit(inline="always")
+def _best_answer(
+    result: Any, row: int, lane: int, answers: Any, scrolled: Any, values: Any
+) -> tuple[Any, Any, Any, bool]:
+    """Its chance of stopping the spell, the lanes if so and if not, and whether it is a scroll."""
+    least, hit, stopped, through = result.worth + values[row, lane], 0.0, lane, lane
+    for number in range(result.first, result.last):
+        answer = answers[number]
+        i = lane - np.int64(answer.lanes)
+        if i >= 0 and i < np.int64(answer.length):
+            one: Any = np.int64(answer.stopped) + i
+            other: Any = np.int64(answer.through) + i
+            value = answer.chance * values[row, one]
+            value += (1 - answer.chance) * (result.worth + values[row, other])
+            if value < least - _TIE:
+                least, hit, stopped, through = value, answer.chance, one, other
+    if scrolled[lane] >= 0 and values[row, scrolled[lane]] < least - _TIE:
+        return 1.0, scrolled[lane], lane, True
+    return hit, stopped, through, False
+
+
+@njit(inline="always")
+def _best_free_spell(
+    sequel: Any, row: int, lane: int, wizard: int, free: Any, drained: Any, values: Any
+) -> tuple[int, float, float]:
+    """The hand left after answering it, its chance of getting through, and its worth."""
+    least, end, gets_by, worth = values[row, lane], row, 0.0, 0.0
+    for spell in range(sequel.first, sequel.last):
+        most, kept, miss, left = values[row, lane] - free[spell, 0], row, 1.0, row
+        for dice in range(1, free.shape[1]):
+            if drained[wizard, left] == left:
+                break
+            left = drained[wizard, left]
+            value = values[left, lane] - free[spell, 0] * (1 - free[spell, dice])
+            if value > most + _TIE:
+                most, kept, miss = value, left, 1 - free[spell, dice]
+        if most < least - _TIE:
+            least, end, gets_by, worth = most, kept, miss, free[spell, 0]
+    return end, gets_by, worth
+
+
+@njit(inline="always")
+def _count(tally: Any, player: int, chance: float, worth: float) -> None:
+    tally[player, SPELLS] += chance
+    tally[player, WORTH] += chance * worth
 
 
 @njit(cache=True, nogil=True)
@@ -148,56 +207,26 @@ def follow(
                 reached[stops[hand], lane] += here
                 continue
             move = moves[best[hand, lane]]
-            after = move.after
             for part in range(move.first, move.last):
                 result, share = results[parts[part].result], here * parts[part].chance
+                after, wizard = move.after, result.wizard
                 if result.cast:
-                    least, hit, stopped, through = (
-                        result.worth + values[after, lane],
-                        0.0,
-                        lane,
-                        lane,
-                    )
-                    for each in range(result.first, result.last):
-                        answer = answers[each]
-                        i = lane - np.int64(answer.lanes)
-                        if i >= 0 and i < np.int64(answer.length):
-                            one: Any = np.int64(answer.stopped) + i
-                            other: Any = np.int64(answer.through) + i
-                            value = answer.chance * values[after, one]
-                            value += (1 - answer.chance) * (result.worth + values[after, other])
-                            if value < least - _TIE:
-                                least, hit, stopped, through = value, answer.chance, one, other
-                    if scrolled[lane] >= 0 and values[after, scrolled[lane]] < least - _TIE:
-                        hit, stopped = 1.0, scrolled[lane]
-                        tally[1, SCROLLS] += share
+                    answer = _best_answer(result, after, lane, answers, scrolled, values)
+                    hit, stopped, through, by_scroll = answer
                     reached[after, stopped] += share * hit
                     reached[after, through] += share * (1 - hit)
-                    tally[0, SPELLS] += share * (1 - hit)
-                    tally[0, WORTH] += share * (1 - hit) * result.worth
+                    tally[1, SCROLLS] += share * by_scroll
+                    _count(tally, 0, share * (1 - hit), result.worth)
                     continue
                 for each in range(result.first, result.last):
-                    sequel = sequels[each]
-                    chance = share * sequel.chance
-                    row = _sequel_row(sequel, after, result.wizard, finished, drained, halts)
-                    least, end, gets_by, worth = values[row, lane], row, 0.0, 0.0
-                    for spell in range(sequel.first, sequel.last):
-                        most, kept, miss, left = values[row, lane] - free[spell, 0], row, 1.0, row
-                        for dice in range(1, free.shape[1]):
-                            if drained[result.wizard, left] == left:
-                                break
-                            left = drained[result.wizard, left]
-                            value = values[left, lane] - free[spell, 0] * (1 - free[spell, dice])
-                            if value > most + _TIE:
-                                most, kept, miss = value, left, 1 - free[spell, dice]
-                        if most < least - _TIE:
-                            least, end, gets_by, worth = most, kept, miss, free[spell, 0]
+                    sequel, chance = sequels[each], share * sequels[each].chance
+                    row = _sequel_row(sequel, after, wizard, finished, drained, halts)
+                    spell = _best_free_spell(sequel, row, lane, wizard, free, drained, values)
+                    end, gets_by, worth = spell
                     reached[end, lane] += chance
-                    tally[0, SPELLS] += chance * sequel.works
-                    tally[0, WORTH] += chance * sequel.works * result.worth
                     tally[0, MISCASTS] += chance * sequel.miscast
-                    tally[1, SPELLS] += chance * gets_by
-                    tally[1, WORTH] += chance * gets_by * worth
+                    _count(tally, 0, chance * sequel.works, result.worth)
+                    _count(tally, 1, chance * gets_by, worth)
 
 
 class _Compiling(event.Listener):
