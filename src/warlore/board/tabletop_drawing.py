@@ -51,8 +51,7 @@ def piece(
         points=svg.points(base.corners),
         fill=colour if solid else "#fff6ee",
         stroke=svg.HIGHLIGHT if picked else svg.PAPER if solid else colour,
-        stroke_width=3 if picked else unit * 0.04,
-        vector_effect="non-scaling-stroke" if picked else None,
+        stroke_width=0.13 * unit**0.5 if picked else unit * 0.04,
     )
     end, tip = base.depth / 2, unit * 0.07
     nose = [base.point(end, -tip), base.point(end + tip, 0), base.point(end, tip)]

@@ -49,7 +49,8 @@ TRIES = 5
 
 Idea = tuple[float, Callable[[], Iterable[Manoeuvre]]]
 """Its worth for each PIP, and ways to carry it out, the best first."""
-_LINE, _GUNS, _SHOOTING, _IN_FILE = 0, 1, 2, -1
+_IN_FILE, _LINE, _GUNS, _SHOOTING, _SKIRMISHING, _FLYING = range(-1, 5)
+"""Only elements of one of these kinds move as a body."""
 
 
 Place = tuple[bool, bool, bool, Profile | None, tuple[()], int, int, int]
@@ -106,9 +107,10 @@ class _Command:
         field, troop = self.field, self.field.troops[i]
         if troop.row.range and next(shooting.targets(field, i), None) is not None:
             return _SHOOTING
-        hindered = field.land.under(field.elements[i].base, 0.5) & field.land.bad
-        if hindered and not troop.slips and not troop.flies:
-            return _IN_FILE
+        if troop.flies and not field.elements[i].level:
+            return _FLYING
+        if field.land.under(field.elements[i].base, 0.5) & field.land.bad:
+            return _SKIRMISHING if troop.slips else _IN_FILE
         return _GUNS if troop.own_bound else _LINE
 
     def ideas(self) -> Iterator[Idea]:
@@ -132,8 +134,8 @@ class _Command:
 
     def _weight(self, body: list[int]) -> float:
         """What bringing a body nearer the enemy is worth, when he is close."""
-        special = self.field.elements[body[0]].level > 0 or self.field.troops[body[0]].flies
-        return float(PROGRESS * (len(body) ** 0.8 + 2 * special))
+        mage, flies = self.field.elements[body[0]].level > 0, self.field.troops[body[0]].flies
+        return float(PROGRESS * (len(body) ** 0.8 + (2 if mage else 6 * flies)))
 
     def _place(
         self, i: int, bad: bool, ranked: bool, overlaps: int = 0, flankers: int = 0, other: int = 0
