@@ -44,14 +44,15 @@ def random_games(seeds: Iterable[int]) -> list[str]:
 
 
 def _armies(size: int, companies: int) -> File:
-    """Two lines of companies face each other in one corner of a map whose colours repeat."""
+    """Two lines of companies face each other across towns, on a map whose colours repeat."""
     text = ["turns 2", " ".join(map(str, range(1, size + 1)))]
     for row in range(1, size + 1):
         text.append(f"{row} " + " ".join("BGYORP"[(row * 2 + n * n) % 6] for n in range(size)))
-    text += [f"city {column:02}12 Town" for column in range(2, 24, 4)]
+    columns = range(2, 3 * companies, 3)
+    text += [f"city {column:02}12 Town" for column in columns]
     for side, colour, row in (("North", "blue", 3), ("South", "red", 21)):
         text += [f"side {side}", "knows all"]
-        for hex in (f"{2 + n * 22 // companies:02}{row:02}" for n in range(companies)):
+        for hex in (f"{column:02}{row:02}" for column in columns):
             text += [f"{kind} {colour} {hex}" for kind in ("sorcerer", "demon", "troll")]
             text.append(f"human {hex}")
     return File("armies", "\n".join(text).encode())
@@ -60,26 +61,31 @@ def _armies(size: int, companies: int) -> File:
 def _turn_cost(size: int, companies: int) -> Figure:
     start = GAME.play.start(Setup(), [_armies(size, companies)], Rules(GAME.rulebook))
     seconds = best_of(3, lambda: [_referee("sensible", seed).finish(start) for seed in range(5)])
+    turn = seconds / (5 * 2 * start.turns) * 1000
     return Figure(
         f"One player's turn by the bot: {len(start.units)} units, {size * size:,} hexes",
-        f"{seconds / (5 * 2 * start.turns) * 1000:.1f} ms",
+        f"{turn:.1f} ms, {turn / len(start.units):.2f} ms a unit",
         "follows the units, not the hexes",
     )
 
 
-def figures() -> Iterator[Figure]:
+def figures(games: int = 1000) -> Iterator[Figure]:
     def duels(*bots: str) -> list[int]:
         trial = Trial(game="sorcerer", book=GAME.rulebook, setup={}, files=(), bots=bots)
-        return list(playtest(trial, 1000, 1, Runner(workers=2)).wins)
+        return list(playtest(trial, games, 1, Runner(workers=2)).wins)
 
     began = time.perf_counter()
     duels("sensible", "sensible")
-    yield Figure("1,000 short duels, two workers", f"{time.perf_counter() - began:.1f} s", "60 s")
+    yield Figure(
+        f"{games:,} short duels, two workers", f"{time.perf_counter() - began:.1f} s", "60 s"
+    )
     won = duels("sensible", "random")[0]
-    yield Figure("The bot against random play, 1,000 duels", f"wins {won / 10:.1f}%", "90%")
-    faults = random_games(range(2000))
-    yield Figure("2,000 random games, all scenarios", f"all end; {len(faults)} faults", "0 faults")
-    for size, companies in ((25, 2), (99, 2), (25, 4), (25, 8), (99, 8)):
+    yield Figure(f"The bot against random play, {games:,} duels", f"wins {won / games:.1%}", "90%")
+    faults = random_games(range(2 * games))
+    yield Figure(
+        f"{2 * games:,} random games, all scenarios", f"all end; {len(faults)} faults", "0 faults"
+    )
+    for size, companies in ((25, 2), (99, 2), (25, 8), (99, 8), (99, 32)):
         yield _turn_cost(size, companies)
     rules = Rules(GAME.rulebook)
     siege = World(GAME.play.start(Setup("siege"), (), rules), rules)

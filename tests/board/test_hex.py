@@ -8,7 +8,7 @@ from defusedxml.ElementTree import fromstring
 from warlore.board import hex_drawing, svg
 from warlore.board.hex import DIRECTIONS, HexMap, beside, distance, line
 from warlore.board.hex_generator import generate
-from warlore.board.hex_text import lines, map_text, read_map
+from warlore.board.hex_text import lines, map_text, read_map, sketch
 from warlore.engine.files import File
 from warlore.errors import BadInput
 
@@ -138,3 +138,22 @@ def test_the_drawing_letters_and_numbers_every_hex_and_can_be_pointed_at():
         x, y = hex_drawing.centre(board, hex)
         assert hex_drawing.hex_under(board, x + 15, y - 15) == hex
     assert hex_drawing.hex_under(board, 0, 0) is None
+
+
+@pytest.mark.parametrize(
+    ("low", "expected"),
+    [
+        ("even", ["   03 04  05", "07 F", "      M", "08 M      F", "      F"]),
+        ("odd", ["   03 04  05", "07    M", "   F", "08    F", "   M      F"]),
+    ],
+)
+def test_a_sketch_sets_the_low_columns_a_line_lower(low, expected):
+    board = HexMap(("FM.", "MFF"), 3, 7, low=low)
+    assert sketch(board, "0307", board.terrain.get).splitlines() == expected
+
+
+def test_near_keeps_just_the_hexes_in_range():
+    board = HexMap(("F" * 99,) * 9)
+    for centre, radius in product(("0101", "5005", "9909"), (0, 1, 7, 200)):
+        in_range = [hex for hex in board.terrain if board.distance(centre, hex) <= radius]
+        assert board.near(board.terrain, centre, radius) == in_range

@@ -1,7 +1,7 @@
 """A map of hexes in columns, each numbered by its column and then its row, as in 0911."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from heapq import heappop, heappush
 from typing import Literal
@@ -151,6 +151,13 @@ class HexMap(Struct, frozen=True, dict=True, cache_hash=True):
             around = (near for way in DIRECTIONS if (near := self.beside(hex, way)))
             known = self._exits[hex] = tuple((n, (hex, n) in self._ridges) for n in around)
         return known
+
+    def near(self, hexes: Iterable[Hex], centre: Hex, radius: int) -> list[Hex]:
+        """Those of these hexes in range. Most that are not are ruled out by their column alone."""
+        column = int(centre[:2])
+        left = hex_at(max(0, column - radius), 0)
+        right = hex_at(min(MAX_SIDE, column + radius), MAX_SIDE)
+        return [h for h in hexes if left <= h <= right and distance(centre, h, self.low) <= radius]
 
     def within(self, centre: Hex, radius: int) -> Iterator[Hex]:
         q, r = axial(centre, self.low)

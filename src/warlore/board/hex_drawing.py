@@ -68,9 +68,9 @@ def ground(
             yield _peaks(centre(board, a), centre(board, b))
     for hex, letter in letters.items():
         x, y = centre(board, hex)
-        yield svg.text(hex, x, y - 18, 11, fill_opacity=0.8)
+        yield svg.text(hex, x, y - 18, 10.5, fill_opacity=0.5 if hex in busy else 0.8)
         if hex in busy:
-            yield haloed(letter, x - 22, y, 12, font_weight="bold")
+            yield svg.text(letter, x - 21, y, 12, font_weight="bold", fill_opacity=0.7)
         else:
             yield svg.text(letter, x, y, 18, font_weight="bold", fill_opacity=0.6)
     for hex, name in cities:

@@ -11,13 +11,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from warlore.board.hex import MAX_SIDE, NO_HEX, Hex, HexMap, Low
+from warlore.board.hex import MAX_SIDE, NO_HEX, Hex, HexMap, Low, hex_at
 from warlore.engine.convert import pick
 from warlore.engine.files import File
 from warlore.errors import BadInput, TooBig, at
 
 MAX_LINES = 20_000
 MAX_LINE = 2_000
+SKETCH_COLUMNS, SKETCH_ROWS = 22, 26
+"""The most in a sketch, which then fits a terminal 80 wide."""
 MAP_WORDS = ("city", "mountain")
 
 
@@ -133,3 +135,30 @@ def map_text(board: HexMap) -> str:
     written += [f"city {hex} {name}" for hex, name in board.cities]
     written += [f"mountain {a} {b}" for a, b in board.mountains]
     return "\n".join(written) + "\n"
+
+
+def _window(first: int, count: int, middle: int, most: int) -> range:
+    start = max(first, min(middle - most // 2, first + count - most))
+    return range(start, start + min(count, most))
+
+
+def sketch(board: HexMap, around: Hex, cell: Callable[[Hex], str]) -> str:
+    """The map for a terminal, with its low columns a line lower. Of a big map, the part near a hex.
+
+    `cell` gives up to six characters for a hex.
+    """
+    columns = _window(board.first_column, len(board.rows[0]), int(around[:2]), SKETCH_COLUMNS)
+    rows = _window(board.first_row, len(board.rows), int(around[2:]), SKETCH_ROWS)
+
+    def written(margin: str, cells: Mapping[int, str]) -> str:
+        for column, words in cells.items():
+            margin = f"{margin} ".ljust(3 + (column - columns.start) * 7 // 2) + words
+        return margin
+
+    sketched = [written("", {column: f"{column:02}" for column in columns})]
+    for row in rows:
+        for low in (False, True):
+            hexes = {c: hex_at(c, row) for c in columns if (c % 2 == (board.low == "odd")) == low}
+            cells = {column: cell(hex) for column, hex in hexes.items() if hex in board.terrain}
+            sketched.append(written("" if low else f"{row:02}", cells))
+    return "\n".join(sketched)

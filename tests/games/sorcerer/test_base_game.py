@@ -55,7 +55,9 @@ def test_the_combat_table_agrees_with_the_logged_bounds(line, differential, leas
 
 def test_an_owner_can_put_in_a_table_of_another_shape():
     lines = {line: [0, 4] for line in RULES.combat.lines}
-    house = {"combat": {"results": ["p - - - - -", "3 2 1 P - -"], "lines": lines}}
+    house = {
+        "combat": {"results": ["p, 3", "-,2", ["-", 1], "-, P", "-, -", "-, -"], "lines": lines}
+    }
     rules = Rules(amended(GAME.rulebook, house))
     first_face = [str(column(rules, "best", lead)[0]) for lead in (-1, 3, 4, 40)]
     assert first_face == ["no effect", "a pin", "3 steps lost", "3 steps lost"]
@@ -64,8 +66,10 @@ def test_an_owner_can_put_in_a_table_of_another_shape():
 @pytest.mark.parametrize(
     ("house", "message"),
     [
-        ({"combat.results": ["1 1 1 1 1 1"]}, "each of the 1 columns"),
-        ({"combat.results": ["1 1 X"]}, "column 1 must be six"),
+        ({"combat.results": ["1"] * 6}, "each of the 1 columns"),
+        ({"combat.results": ["1 1 P"] * 6}, "row 1: give steps, P or - with commas"),
+        ({"combat.results": ["1, 2", *["1"] * 5]}, "row 2: give 2 results"),
+        ({"combat.results": []}, "expected 6"),
         ({"combat.lines.best": list(range(14, 0, -1))}, "must rise"),
         ({"colours.die": ["blue"] * 6}, "each of the six"),
         ({"colours.chart.red": [1, 2]}, "expected 6"),
@@ -159,9 +163,9 @@ def test_walkers_go_round_mountains_and_dragons_over_them():
         (Move(("S1",), "1010"), "already stands"),
         (Move(("S1",), "4040"), "no hex 4040"),
         (Move(("S99",), "1011"), "unknown unit"),
-        (Conjure("H2", "demon", "red"), "not a sorcerer"),
-        (Conjure("S1", "human", "red"), "can be conjured"),
-        (Conjure("S1", "demon", "red"), "on orange"),
+        (Conjure("H2", "red", "demon"), "not a sorcerer"),
+        (Conjure("S1", "red", "human"), "can be conjured"),
+        (Conjure("S1", "red", "demon"), "on orange"),
         (Restore("S1", "H2"), "not in S1's hex"),
         (Convert("S1", "red"), "white"),
     ],
@@ -173,7 +177,7 @@ def test_an_illegal_order_is_refused_with_its_reason(order, reason):
 def test_one_pool_pays_for_moving_and_magic_and_refills():
     scene = Scene("sorcerer red 1010 depleted", hexes={"1015": "white"}).set("S1", pinned=True)
     scene.do(Unpin("S1", "S1")).do(Restore("s1", "s1")).do(Move(("S1",), "1015"))
-    scene.do(Conjure("S1", "demon", "red")).refuses(Move(("S1",), "1016"), "S1 has 0")
+    scene.do(Conjure("S1", "red", "demon")).refuses(Move(("S1",), "1016"), "S1 has 0")
     scene.refuses(Move(("D4",), "1016"), "D4 has 0").pass_turn().pass_turn().do(
         Convert("S1", "red")
     )
@@ -205,7 +209,7 @@ def test_a_city_stays_with_the_last_side_alone_in_it_and_decides_the_game():
     while scene.state.phase != "over":
         scene.pass_turn()
     assert scene.state.turn == 20
-    assert scene.do(None).state == Verdict(0, "Most victory points: A.")
+    assert scene.do(None).state == Verdict(0, "Most victory points, playing first.")
     assert scene.log[-1].text == "Victory points: A 2, B 0."
 
 

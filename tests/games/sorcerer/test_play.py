@@ -3,6 +3,7 @@
 import io
 import json
 from collections import Counter
+from fractions import Fraction
 from random import Random
 
 import pytest
@@ -11,6 +12,7 @@ from defusedxml.ElementTree import fromstring
 from benchmarks.sorcerer import random_games
 from tests.games.sorcerer.scene import EXAMPLES, PLAY, Scene, bot_game, start
 from warlore.board.hex_drawing import centre
+from warlore.board.svg import PAPER
 from warlore.cli import main
 from warlore.engine.conformance import check_play
 from warlore.engine.files import File
@@ -116,3 +118,60 @@ def test_a_bare_playtest_is_the_short_duel(capsys):
     assert main(["playtest", "sorcerer", "--games", "4", "--seed", "1", "--json"]) == 0
     answer = json.loads(capsys.readouterr().out)
     assert answer["games"] == sum(answer["wins"]) + answer["draws"] == 4
+
+
+def text_map(scene, viewer=0):
+    return PLAY.describe(scene.state, scene.rules, viewer).blocks[-1].text
+
+
+def test_the_terminal_map_shows_ground_cities_vortices_and_whose_units_stand_where():
+    ours = "demon red 0303; sorcerer red 0303; human 0505; vortex blue 0707"
+    marks = "city 0303 Danna; mountain 0909 0910"
+    scene = Scene(ours, "troll red 0404; human 0505", hexes={"0404": "blue"}, more=marks)
+    words = text_map(scene).split()
+    assert {"O*:S2", "B!T5", "O&H3", "O@", "O^", "0909/0910"} <= set(words)
+    assert {"O*!S2", "B:T5", "O&H6"} <= set(text_map(scene, 1).split())
+
+
+@pytest.mark.parametrize(("size", "whole"), [("22 by 26", True), ("99 by 99", False)])
+def test_the_terminal_map_fits_80_columns_and_holds_the_viewers_sorcerer(size, whole):
+    rules = Scene("").rules
+    text = f"turns 1\ngenerate {size} seed 1\nside A\nsorcerer red 2025\nside B\nhuman 0101"
+    shown = PLAY.describe(start(rules, [File("a", text.encode())]), rules, 0).blocks[-1].text
+    assert max(map(len, shown.splitlines())) <= 80 and ":S1" in shown.split("B blue")[0]
+    assert ("!H2" in shown) == ("Type draw" not in shown) == whole
+
+
+def test_a_picked_unit_has_its_costs_drawn_and_the_rest_of_the_map_veiled():
+    scene = Scene("human 1010")
+    picture = fromstring(PLAY.draw(scene.state, scene.rules, 0, ["H1"]))
+    words = Counter(part.text for part in picture.iter())
+    assert [words[cost] for cost in "1234"] == [6, 12, 18, 0]
+    veils = [part for part in picture.iter() if part.get("fill") == PAPER and part.get("points")]
+    assert len(veils) == 400 - 37
+
+
+def test_a_move_onto_an_enemy_forecasts_the_fight():
+    scene = Scene("human 1010", "human 1011")
+    odds = PLAY.forecast(scene.state, Move(("H1",), "1011"), scene.rules)
+    # Level on the neutral line, a 1 takes a step and a 5 or 6 does nothing.
+    assert odds["B: 1 step lost; A: no effect"] == Fraction(1, 6) * Fraction(2, 6)
+    assert sum(odds.values()) == 1
+    assert not PLAY.forecast(scene.state, Move(("H1",), "1009"), scene.rules)
+
+
+def test_the_verdict_tells_the_winners_place_whoever_has_it():
+    for seed in (0, 1):  # The players change places for an odd seed.
+        verdict = bot_game(seed, ["sensible", "random"])[1]
+        assert verdict.winner == 0 and verdict.reason.endswith(("first.", "second.")[seed])
+
+
+def test_orders_are_typed_as_the_menu_words_them_and_logged_with_true_names(
+    tmp_path, monkeypatch, capsys
+):
+    typed = "teach s1 s2 Blue\nend-phase\nend-phase\nconjure s1 green demon\n"
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    save = ["--save", str(tmp_path / "duel.warlore")]
+    assert main(["play", "sorcerer", "knows=learn", "--seed", "1", *save]) == 0
+    told = capsys.readouterr().out
+    assert "S1 teaches S2 blue, for" in told and "S1 conjures the green demonic infantry" in told

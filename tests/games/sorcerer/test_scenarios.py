@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.sorcerer.scene import EXAMPLES, start
+from tests.games.sorcerer.scene import EXAMPLES, PLAY, start
 from warlore.engine.files import File
 from warlore.engine.house import amended
 from warlore.engine.rulebook import Rules
@@ -100,3 +100,22 @@ def test_shipped_scenarios_open_under_other_readings(scenario):
     book = amended(GAME.rulebook, {"map.low_columns": "odd", "spells.clog": False})
     game = start(Rules(book), scenario=scenario)
     assert game.map.low == "odd" and all("clog" not in side.knows for side in game.sides)
+
+
+def test_a_player_keeps_his_name_when_he_changes_places():
+    usual, swapped = (start(RULES, swapped=way, scenario="siege") for way in (False, True))
+    assert PLAY.players(usual) == PLAY.players(swapped) == ["Azure", "Ember"]
+    assert swapped.sides[1].knows == usual.sides[0].knows == ("vortex", "clog")
+    assert [unit.side for unit in swapped.units] == [1 - unit.side for unit in usual.units]
+
+
+def test_a_piece_may_be_named_in_full_and_its_colours_may_come_first():
+    sides = "turns 2\ngenerate 6 by 6 seed 1\nside A\nhuman 0101\nside B\n"
+    short = read(sides + "demon blue 0202\ndragon red 0303\nhuman 0404\nsorcerer red-blue 0505")
+    full = "Demonic Infantry blue at 0202\nred air dragon at 0303\nhuman infantry at 0404\n"
+    assert read(sides + full + "red-blue sorcerer at 0505") == short
+
+
+def test_a_map_row_without_its_number_is_called_that():
+    with pytest.raises(BadInput, match="line 2: a row of the map starts with its number"):
+        read(",1,2,3,4\n,G,Y,O,R\n2,B,W,G,X")

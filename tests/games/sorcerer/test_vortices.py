@@ -176,3 +176,8 @@ def test_an_ordinary_vortex_harms_humans_and_any_sorcerer_nearby_destroys_it():
     scene = Scene("sorcerer red at 1011; vortex 1010; vortex 1008")
     scene.refuses(Quell("S1", "V3"), "too far")
     assert scene.do(Quell("S1", "V2")).vortices == {"V3": "1008"}
+
+
+def test_an_ordinary_vortex_is_not_logged_under_the_colour_vortexs_cases():
+    scene = Scene("vortex 1002").drift(NORTH)
+    assert not scene.vortices and {line.rule for line in scene.log} == {"", "Vortices"}

@@ -11,6 +11,7 @@ GAME = Game(
     rows={"units": Kind, "spells": Spell},
     check=check,
     commands={"vortex": "drifting:vortex_map"},
+    not_in_force=lambda rules: ["map.stand_in."],
     played_by="play:Sorcery",
     questions={
         "Does a crash course in two colours stick?": "sorcerer.learn colours=2",

@@ -10,7 +10,7 @@ from warlore.engine.table import Choice
 from warlore.games.sorcerer import tactics
 from warlore.games.sorcerer.conjuring import Teleport
 from warlore.games.sorcerer.movement import can_move
-from warlore.games.sorcerer.orders import EndPhase, aimed, in_place, move, occupied, sorcerers
+from warlore.games.sorcerer.orders import EndPhase, aimed, in_place, move, occupied
 from warlore.games.sorcerer.position import Position, Unit
 from warlore.games.sorcerer.vortices import FreeVortex
 from warlore.games.sorcerer.world import Order, World
@@ -44,10 +44,12 @@ def sensible(position: Position, choice: Choice[Any], rules: Rules, random: Rand
 
 def _in_order(world: World) -> Iterator[Unit]:
     """Units with points, from the last to have acted, so that idle ones are not weighed anew."""
-    army = world.army(world.side)
-    casters = sorted(sorcerers(world, army), key=lambda unit: -len(unit.colours))
+    casters: list[Unit] = []
+    troops: list[Unit] = []
+    for unit in world.army(world.side):
+        (casters if world.nature(unit) == "sorcerer" else troops).append(unit)
+    casters.sort(key=lambda unit: -len(unit.colours))
     escorted = {unit.hex for unit in casters}
-    troops = [unit for unit in army if world.nature(unit) != "sorcerer"]
     acted = [unit.spent > 0 for unit in casters]
     acted += [unit.moved and unit.hex not in escorted for unit in troops]
     last = max((place for place, has in enumerate(acted) if has), default=0)

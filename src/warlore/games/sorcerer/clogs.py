@@ -24,7 +24,9 @@ class Cost(Outcome, frozen=True):
 def price(spell: Spell, hexes: int, rule: str = "") -> int:
     """What a spell costs at a distance."""
     if hexes > spell.range:
-        raise Illegal(f"the target is {hexes} hexes away, and {spell} reaches {spell.range}", rule)
+        raise Illegal(
+            f"the target is {hexes} hexes away, and {spell.called} reaches {spell.range}", rule
+        )
     return spell.cost + spell.per_hex * hexes
 
 

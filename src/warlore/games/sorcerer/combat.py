@@ -2,10 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Annotated, Literal, NamedTuple
 
 from warlore.board.hex import Hex
 from warlore.dice import D6
+from warlore.engine.branches import chances
 from warlore.engine.effects import modified, turned
 from warlore.engine.fields import About
 from warlore.engine.procedure import procedure
@@ -35,7 +37,7 @@ _BY_NAME = {"nothing": Result(), "pin": Result(pinned=True), "loss": Result(1)}
 def column(rules: Rules, line: Line, differential: int) -> tuple[Result, ...]:
     """The result of each face of the die."""
     reached = bisect_right(rules.combat.lines[line], differential)
-    cells = rules.combat.results[reached - 1].upper().split() if reached else "-" * 6
+    cells = [row[reached - 1].upper() if reached else "-" for row in rules.combat.results]
     return tuple(Result(int(cell)) if cell.isdigit() else Result(0, cell == "P") for cell in cells)
 
 
@@ -62,8 +64,8 @@ class Attack(NamedTuple):
 @procedure
 def combat(
     table: Table,
-    attack: Annotated[int, About("the attackers' total", 0, 200, usual=(2, 5, 8, 11))],
-    defence: Annotated[int, About("the defenders' total", 0, 200, usual=(2, 5, 8, 11))],
+    attack: Annotated[int, About("the attackers' total", 0, 200, usual=range(2, 15))],
+    defence: Annotated[int, About("the defenders' total", 0, 200, usual=range(2, 15, 2))],
     line: Annotated[Line, About("set by the two colours")] = "neutral",
 ) -> Result:
     """One attack or bolt on the stand-in combat table."""
@@ -174,6 +176,16 @@ def _blows(world: World, table: Table, hex: Hex) -> Sequence[_Blow]:
             result = attack_on(world, able, stacks[enemy]).roll(table, who, "Combat")
             blows.append(_Blow(side, hex, enemy, result))
     return blows
+
+
+def fight_odds(world: World, hex: Hex) -> dict[str, Fraction]:
+    """What each side in a hex would suffer, were combat fought as things stand."""
+
+    def fight(table: Table) -> str:
+        blows = _blows(world, table, hex)
+        return "; ".join(f"{world.sides[blow.against].name}: {blow.result}" for blow in blows)
+
+    return {told: chance for told, chance in chances(fight, world.rules).items() if told}
 
 
 def joint_combat(world: World, table: Table) -> None:

@@ -33,8 +33,8 @@ def bring(world: World, kind: Kind, hex: Hex, colour: Ground) -> Unit:
 class Conjure(Magic, frozen=True):
     """Conjure a unit in the sorcerer's hex."""
 
-    kind: Annotated[str, About("what to conjure", rows="units")]
     colour: OwnColour
+    kind: Annotated[str, About("what to conjure", rows="units")]
 
     def __str__(self) -> str:
         return f"{self.sorcerer} conjures: {self.colour} {self.kind}"

@@ -29,8 +29,8 @@ FILLS = {
 TERRAIN_KEY = "B blue · G green · Y yellow · O orange · R red · P purple · W white · X grey"
 PLAY_KEY = (
     "Heavy rim: city · zigzag: mountains · spiral: vortex · #: clog · rings: shield",
-    "On a counter: its colours · dashed rim: depleted · !: pinned · +2: more below",
-    "In the tray: each unit's hex and points left · in a ring: the cost to move there",
+    "On a counter: its colours · dashed rim: depleted · !: pinned · +2: more, F a fort",
+    "In the tray: each unit's hex and points left · figures: the cost to move there",
 )
 ODDS_KEY = (
     "Figures: the chance in 100 of being entered · heavy ring: a stack at risk",
@@ -82,7 +82,7 @@ def _spiral(at: Point, size: float, colour: Colour | None) -> Iterator[str]:
         yield haloed(LETTERS[colour], x + size * 0.7, y - size * 0.6, 13, font_weight="bold")
 
 
-def _top(world: World, stack: Stack) -> Unit:
+def top_unit(world: World, stack: Stack) -> Unit:
     order = ("sorcerer", "magical", "fortress", "human")
     return min(stack, key=lambda unit: order.index(world.nature(unit)))
 
@@ -99,18 +99,17 @@ def _stacks(world: World, hex: Hex, pick: bool) -> Iterator[str]:
     size = COUNTER / sqrt(len(stacks)) * (1.1 if len(stacks) > 1 else 1)
     for place, stack in enumerate(stacks.values()):
         shift = (place - (len(stacks) - 1) / 2) / len(stacks)
-        at, top = (x + 2 - 28 * shift, y + 2 + 44 * shift), _top(world, stack)
+        at, top = (x + 2 - 28 * shift, y + 2 + 44 * shift), top_unit(world, stack)
         parts = [_ring(at, size + 5 + 3 * layer) for layer in range(min(3, layers_on(stack)))]
         parts += _counter(top, at, size)
         if len(stack) > 1:
-            more = f"+{len(stack) - 1}" + "F" * world.has(
-                [u for u in stack if u != top], "fortress"
-            )
+            fortified = world.nature(top) != "fortress" and world.has(stack, "fortress")
+            more = f"+{len(stack) - 1}{'F' * fortified}"
             parts.append(haloed(more, at[0] + size + 4, at[1] - size + 3, 12, font_weight="bold"))
         yield _pickable(world, top, ", ".join(map(world.label, stack)), parts, pick)
 
 
-def _board(world: World, fills: Mapping[Hex, str], busy: Collection[Hex] = ()) -> Iterator[str]:
+def _board(world: World, fills: Mapping[Hex, str], busy: Collection[Hex]) -> Iterator[str]:
     letters = {hex: LETTERS[world.ground(hex)] for hex in fills}
     return hex_drawing.ground(world.map, letters, fills, {*busy, *occupied(world)})
 
@@ -137,14 +136,22 @@ def _pieces(world: World, hexes: Collection[Hex], pick: bool) -> Iterator[str]:
         yield haloed(f"#{letters}", x - 17, y + 15, 13, font_weight="bold")
 
 
-def _reach(world: World, units: Stack) -> Iterator[str]:
+def _reach(world: World, units: Stack) -> dict[Hex, int]:
     """Where the picked units can go, and at what cost."""
     if len({unit.hex for unit in units}) == 1 and all(can_move(world, unit) for unit in units):
-        for hex, cost in Party(world, units).reach().items():
-            x, y = centre(world.map, hex)
-            x, y = (x + 18, y + 13) if hex in world.hexes else (x, y + 17)
-            yield _ring((x, y), 9, fill="white", stroke=svg.HIGHLIGHT, stroke_width=2)
-            yield svg.text(cost, x, y, 12, font_weight="bold", pointer_events="none")
+        return Party(world, units).reach()
+    return {}
+
+
+def _costs(world: World, reach: Mapping[Hex, int]) -> Iterator[str]:
+    """Each takes the place of its hex's letter, or stands beside a piece that is there."""
+    taken, style = set(occupied(world)), {"font_weight": "bold", "pointer_events": "none"}
+    for hex, cost in reach.items():
+        x, y = centre(world.map, hex)
+        if hex in taken:
+            yield haloed(cost, x + 19, y + 14, 14, **style)
+        else:
+            yield svg.text(cost, x + 3, y + 1, 20, **style)
 
 
 def _tray(world: World, picked: Stack) -> tuple[list[str], float]:
@@ -186,11 +193,17 @@ def _framed(
 
 
 def draw(world: World, picked: Stack) -> str:
-    fills = {hex: FILLS[world.ground(hex)] for hex in world.map.terrain}
     magic = world.start.phase == "magic"
-    marks = (outline(world.map, u.hex, stroke=svg.HIGHLIGHT, stroke_width=5) for u in picked)
-    parts = [*_board(world, fills), *marks, *_pieces(world, fills, pick=magic)]
-    parts += _reach(world, picked if magic else ())
+    reach = _reach(world, picked if magic else ())
+    fills = {hex: FILLS[world.ground(hex)] for hex in world.map.terrain}
+    beyond = [hex for hex in fills if reach and hex not in reach and hex != picked[0].hex]
+    parts = [
+        *_board(world, fills, reach),
+        *(outline(world.map, hex, fill=svg.PAPER, fill_opacity=0.55) for hex in beyond),
+        *(outline(world.map, unit.hex, stroke=svg.HIGHLIGHT, stroke_width=5) for unit in picked),
+        *_pieces(world, fills, pick=magic),
+        *_costs(world, reach),
+    ]
     tray, depth = _tray(world, picked) if magic else ([], 0)
     scores = [
         f"{side.name}: {counted(score(world, number), 'victory point')}"

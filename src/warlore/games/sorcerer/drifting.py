@@ -89,7 +89,9 @@ def vortex_attack(
     table: Table,
     colour: Annotated[Colour, About("the vortex's")],
     hex: Annotated[Ground, About("the hex's colour", usual=("blue", "orange", "purple", "white"))],
-    defence: Annotated[int, About("the defenders' printed strength", 0, 200, usual=(3, 5, 10))],
+    defence: Annotated[
+        int, About("the defenders' printed strength", 0, 200, usual=(2, 3, 4, 5, 8, 10))
+    ],
 ) -> Result:
     """What a colour vortex does to magical units of another colour."""
     if hex == "grey":

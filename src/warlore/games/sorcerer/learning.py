@@ -91,7 +91,8 @@ class Teach(Magic, frozen=True):
             world.pay(pupil, cost), colours=colours, probation=pupil.probation + new
         )
         rule = "4.1, 4.11, 4.12" if len(new) == 1 else "4.11, 4.12, 4.31"
-        table.log(f"{self}, for {cost} points each.", rule)
+        lesson = " and ".join(self.colours)
+        table.log(f"{teacher.name} teaches {pupil.name} {lesson}, for {cost} points each.", rule)
         strength = printed_strength(world, pupil)
         table.log(f"He is now the {world.label(pupil)}, of strength {strength}.", "4.13, 4.16")
         table.log(f"{teacher.name} is unchanged, and teaches no more this turn.", "4.34")
@@ -128,7 +129,10 @@ def learn(
     colours: Annotated[int, About("new colours taught", 1, 2, usual=(1, 2))],
     staggered: Annotated[bool, About("one a turn, not as a crash course", option=True)] = False,
 ) -> Course:
-    """How many new colours a pupil keeps. As in 4.33, they are blue and then purple."""
+    """How many new colours a pupil keeps.
+
+    As in 4.33, they are blue and then purple.
+    """
     both: tuple[Colour, ...] = ("blue", "purple")
     taught = both[:colours]
     return Course(tuple((colour,) for colour in taught) if staggered else (taught,))

@@ -1,6 +1,7 @@
 """Movement: what it costs to leave a hex, and the cheapest way from one to another."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
 from itertools import pairwise
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from warlore.engine.table import Table
 from warlore.errors import Illegal
 from warlore.games.sorcerer.clogs import Cost, clogs_on, drag
 from warlore.games.sorcerer.colours import Colour, Ground, value
+from warlore.games.sorcerer.combat import fight_odds
 from warlore.games.sorcerer.position import Unit
 from warlore.games.sorcerer.world import HexNumber, Order, Stack, World, counted, names
 
@@ -163,6 +165,15 @@ class Move(Order, frozen=True):
             world.change(unit, hex=path[-1], spent=unit.spent + cost, moved=True)
         if len(world.clogs) < len(clogs):
             table.log(f"The clog in {path[0]} goes with the last unit that it held.", "2.32")
+
+    def forecast(self, world: World) -> Mapping[str, Fraction]:
+        party, (*_, hex) = self.check(world)
+        if not world.enemies(hex, world.side):
+            return {}
+        after = World(world.position(), world.rules)
+        for unit in party.units:
+            after.change(unit, hex=hex)
+        return fight_odds(after, hex)
 
 
 def _tell_clogs(party: Party, path: Sequence[Hex], table: Table) -> None:

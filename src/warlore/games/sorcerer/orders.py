@@ -17,6 +17,8 @@ from warlore.games.sorcerer.vortices import Quell, Unleash
 from warlore.games.sorcerer.world import Order, Stack, World
 
 PROPOSED_MOVES = 2
+SEARCH_RADII = (14, 200)
+"""Goals are sought nearby first, so that far armies add nothing to the work."""
 DETOUR = 10
 """How many points dearer than a straight line a planned route may be."""
 
@@ -48,7 +50,7 @@ def in_place(world: World, sorcerer: Unit) -> Iterator[Order]:
     yield from (Restore(name, unit.name) for unit in stack if unit.depleted)
     yield from (Unpin(name, unit.name) for unit in stack if unit.pinned)
     for kind in world.rules.units.values():
-        yield from (Conjure(name, kind.name, colour) for colour in colours if kind.cost)
+        yield from (Conjure(name, colour, kind.name) for colour in colours if kind.cost)
     yield from (Convert(name, colour) for colour in colours if ground == "white")
     yield Unleash(name)
     if "vortex" in side.knows:
@@ -101,13 +103,22 @@ def orders_at(world: World, units: Stack, hex: Hex) -> Iterator[Order]:
                 yield Bolt(tuple(caster.name for caster in casters), stack[0].name)
 
 
+def nearest_goals(world: World, unit: Unit, count: int) -> list[Hex]:
+    """Cities still to take, and enemies."""
+    board, side = world.map, unit.side
+    for radius in SEARCH_RADII:
+        cities = board.near(board.city_names, unit.hex, radius)
+        goals = [hex for hex in cities if world.cities.get(hex) != side]
+        stacks = board.near(world.hexes, unit.hex, radius)
+        goals += [hex for hex in stacks if hex not in goals and world.enemies(hex, side)]
+        if len(goals) >= count:
+            break
+    return sorted(goals, key=lambda hex: board.distance(unit.hex, hex))[:count]
+
+
 def _moves(world: World, units: Stack) -> Iterator[Move]:
-    """Toward the nearest cities and enemies."""
-    start, points = units[0].hex, min(world.points(unit) for unit in units)
-    goals = [hex for hex in world.map.city_names if world.cities.get(hex) != world.side]
-    goals += [hex for hex in world.hexes if world.enemies(hex, world.side) and hex not in goals]
-    goals.sort(key=lambda hex: world.map.distance(start, hex))
-    for goal in goals[:PROPOSED_MOVES]:
+    points = min(world.points(unit) for unit in units)
+    for goal in nearest_goals(world, units[0], PROPOSED_MOVES):
         if stop := toward(world, units, goal, points):
             yield move(units, stop)
 

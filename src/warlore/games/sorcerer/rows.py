@@ -54,7 +54,8 @@ class Spell(Row, frozen=True):
     lasts: Annotated[int, About("game-turns, for effects that last", 1, 100)] = 1
     effects: Annotated[tuple[Effect, ...], About("what it does")] = ()
 
-    def __str__(self) -> str:
+    @property
+    def called(self) -> str:
         return self.title or self.name
 
     @classmethod
@@ -101,17 +102,20 @@ def check(rules: Rules) -> None:
     sixes = {f"colours.chart.{colour}": row for colour, row in rules.colours.chart.items()}
     sixes["vortex.directions"] = rules.vortex.directions
     sixes["combat.line_by_colour"] = combat.line_by_colour
+    sixes["combat.results"] = combat.results
     for key, items in sixes.items():
         if len(items) != 6:
             raise BadInput(f"{key}: expected 6 values, not {len(items)}")
-    for number, column in enumerate(combat.results, 1):
-        if not re.fullmatch(r"((-|P|[0-9]{1,2})\s+){6}", f"{column.upper()} "):
-            raise BadInput(
-                f"combat.results: column {number} must be six results, as in 2 1 1 P P -"
-            )
+    columns = len(combat.results[0])
+    for die, row in enumerate(combat.results, 1):
+        with at(f"combat.results: row {die}"):
+            if not all(re.fullmatch("[-Pp]|[0-9]{1,2}", cell) for cell in row):
+                raise BadInput('give steps, P or - with commas between, as in "-, P, 1, 2"')
+            if len(row) != columns:
+                raise BadInput(f"give {columns} results, as row 1 does, not {len(row)}")
     for name, least in combat.lines.items():
         with at(f"combat.lines.{name}"):
-            if len(least) != len(combat.results):
-                raise BadInput(f"give a differential for each of the {len(combat.results)} columns")
+            if len(least) != columns:
+                raise BadInput(f"give a differential for each of the {columns} columns")
             if list(least) != sorted(least):
                 raise BadInput("the differentials must rise from left to right")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from importlib.resources import files as package_files
+from itertools import takewhile
 from typing import Annotated, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from warlore.board.hex import HexMap
+from warlore.board.hex import NO_HEX, HexMap
 from warlore.board.hex_generator import generate
 from warlore.board.hex_text import MAP_WORDS, Line, lines, marked, read_map
 from warlore.engine.convert import convert, pick
@@ -66,6 +67,12 @@ def _about_map(line: Line) -> bool:
 
 def _map(rules: Rules, text: Sequence[Line]) -> HexMap:
     drawn, low = [line for line in text if line.on_map], rules.map.low_columns
+    for line in text:
+        row = len(line.words) > 3 and all(
+            word.upper() in (*GROUNDS, NO_HEX) for word in line.words[1:]
+        )
+        if row and not line.on_map and line.keyword not in _KEYWORDS:
+            raise BadInput(f"{line.place}: a row of the map starts with its number, as in 01 B G Y")
     for place, (keyword, *words) in text:
         if keyword.lower() == "generate":
             with at(place):
@@ -118,10 +125,23 @@ def _place(world: World, keyword: str, words: Sequence[str]) -> None:
     world.change(world.add_unit(kind, side, hex, colours), depleted=depleted)
 
 
+def _kind_first(rules: Rules, words: Sequence[str]) -> Sequence[str]:
+    """`blue air dragon at 0203`, as the log would name it, becomes `dragon blue at 0203`."""
+    lower = [word.lower() for word in words]
+    coloured = list(takewhile(lambda word: word.partition("-")[0] in LETTERS, lower))
+    rest = words[len(coloured) :]
+    for name, entry in rules.rulebook.rows["units"].items():
+        title = entry.value.title.lower().split()
+        if title and lower[len(coloured) :][: len(title)] == title:
+            return [name, *coloured, *rest[len(title) :]]
+    return [*rest[:1], *coloured, *rest[1:]]
+
+
 def _read(rules: Rules, text: Sequence[Line], board: HexMap) -> Position:
     world = World(Turn("", board, (), 0), rules)
     title, turns, began = "Sorcerer", 0, []
-    for place, (keyword, *words) in (line for line in text if not line.on_map):
+    for place, typed in (line for line in text if not line.on_map):
+        keyword, *words = _kind_first(rules, typed)
         with at(place):
             match keyword := pick("word", keyword, [*_KEYWORDS, *MAP_WORDS, *rules.units]):
                 case "title":
@@ -193,14 +213,16 @@ _shipped = remembered(_scenario)
 
 
 def _swapped(position: Position) -> Position:
-    """Each player takes the place of the next."""
+    """Each player keeps his name, and takes the place, army and spells of the next."""
+    places = (*position.sides[1:], position.sides[0])
+    sides = zip(position.sides, places, strict=True)
 
     def player(side: int) -> int:
         return (side - 1) % len(position.sides)
 
     return replace(
         position,
-        sides=(*position.sides[1:], position.sides[0]),
+        sides=tuple(replace(place, name=side.name) for side, place in sides),
         units=tuple(replace(unit, side=player(unit.side)) for unit in position.units),
         vortices=tuple(replace(vortex, side=player(vortex.side)) for vortex in position.vortices),
         cities=tuple((hex, player(side)) for hex, side in position.cities),

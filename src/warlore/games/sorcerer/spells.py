@@ -36,7 +36,9 @@ def discover(table: Table, spell: SpellName) -> Discovery:
     """One attempt to discover a spell, on a stand-in for the base game's roll."""
     row = table.rules.spells[spell]
     found = table.roll(formula(table.rules.discovery.roll, grade=row.grade), "discovery")
-    table.log(f"{row}, grade {row.grade}, is {'discovered' if found else 'not found'}.", RULE)
+    table.log(
+        f"{row.called}, grade {row.grade}, is {'discovered' if found else 'not found'}.", RULE
+    )
     return Discovery(bool(found))
 
 
@@ -52,9 +54,9 @@ class Discover(Magic, frozen=True):
         sorcerer, side = world.sorcerer(self.sorcerer), world.sides[world.side]
         spell = world.rules.spells[self.spell]
         if spell.name in side.without:
-            raise Illegal(f"{spell} is switched off for {side.name}")
+            raise Illegal(f"{spell.called} is switched off for {side.name}")
         if spell.name in side.knows:
-            raise Illegal(f"{side.name} knows {spell} already", RULE)
+            raise Illegal(f"{side.name} knows {spell.called} already", RULE)
         if sorcerer.spent or not world.points(sorcerer):
             raise Illegal(f"discovery takes all of {sorcerer.name}'s turn", RULE)
         return sorcerer, spell
@@ -62,7 +64,7 @@ class Discover(Magic, frozen=True):
     def carry_out(self, world: World, table: Table) -> None:
         (sorcerer, spell), side = self.check(world), world.sides[world.side]
         world.pay(sorcerer, world.points(sorcerer))
-        table.log(f"{sorcerer.name} spends his turn in search of {spell}.", RULE)
+        table.log(f"{sorcerer.name} spends his turn in search of {spell.called}.", RULE)
         if discover(table, spell.name).discovered:
             world.sides[world.side] = replace(side, knows=(*side.knows, spell.name))
             return
@@ -95,34 +97,34 @@ class Cast(Magic, frozen=True):
             world.map.find(self.target),
         )
         if spell.name in PRINTED_SPELLS:
-            raise Illegal(f"{spell} has an order of its own: unleash, clog, shield or teach")
+            raise Illegal(f"{spell.called} has an order of its own: unleash, clog, shield or teach")
         cost = price(spell, world.map.distance(sorcerer.hex, hex))
-        world.afford(sorcerer, cost, str(spell))
+        world.afford(sorcerer, cost, spell.called)
         units = targets(world, spell, hex)
         if not units and spell.target != "hex":
-            raise Illegal(f"{spell} finds no {spell.target} in {hex}")
+            raise Illegal(f"{spell.called} finds no {spell.target} in {hex}")
         # Otherwise a spell that gives points could pay for itself for ever.
         for effect in spell.effects:
             whom = [sorcerer] if effect.on == "caster" else units
             for lasting in world.in_force:
                 again = (lasting.spell, lasting.effect) == (spell.name, effect)
                 if again and any(unit.name in lasting.targets for unit in whom):
-                    raise Illegal(f"{spell} is still in force there")
+                    raise Illegal(f"{spell.called} is still in force there")
         return sorcerer, spell, hex, cost
 
     def carry_out(self, world: World, table: Table) -> None:
         sorcerer, spell, hex, cost = self.check(world)
         world.pay(sorcerer, cost)
         world.note_cast(spell.name)
-        table.log(f"{sorcerer.name} pays {cost} to cast {spell} on {hex}.", str(spell))
-        if not table.roll(spell.roll, str(spell)):
-            table.log("It fails.", str(spell))
+        table.log(f"{sorcerer.name} pays {cost} to cast {spell.called} on {hex}.", spell.called)
+        if not table.roll(spell.roll, spell.called):
+            table.log("It fails.", spell.called)
             return
         chosen = targets(world, spell, hex)
         for effect in spell.effects:
             whom, where = ([sorcerer], sorcerer.hex) if effect.on == "caster" else (chosen, hex)
             units = [world.units[unit.name] for unit in whom if unit.name in world.units]
-            table.log(f"{names(units) or where} - {effect}.", str(spell))
+            table.log(f"{names(units) or where} - {effect}.", spell.called)
             _apply(world, table, spell, effect, units, where, sorcerer)
 
     def forecast(self, world: World) -> Mapping[str, Fraction]:
@@ -148,10 +150,10 @@ def _apply(
             named, until = tuple(unit.name for unit in units), world.start.turn + spell.lasts
             world.in_force += (InForce(effect, spell.name, world.side, named, str(until)),)
         case effects.Damage(amount):
-            take_losses(world, table, units, max(0, table.roll(amount, "damage")), str(spell))
+            take_losses(world, table, units, max(0, table.roll(amount, "damage")), spell.called)
         case effects.Destroy():
             for unit in units:
-                destroy(world, table, unit, str(spell))
+                destroy(world, table, unit, spell.called)
         case effects.Terrain(into, size):
             for near in world.map.within(hex, (size - 1) // 2):
                 scorer = world.side if world.ground(near) == "white" and into in COLOURS else None
@@ -162,7 +164,7 @@ def _apply(
             colours = [colour for colour in caster.colours if colour != "grey"]
             for _ in range(min(count, counters_left(world, kind)) if colours else 0):
                 unit = bring(world, kind, hex, colours[0])
-                table.log(f"The {world.label(unit)} appears in {hex}.", str(spell))
+                table.log(f"The {world.label(unit)} appears in {hex}.", spell.called)
 
 
 def expire(world: World, table: Table, side: int, turn: int) -> None:
@@ -174,5 +176,5 @@ def expire(world: World, table: Table, side: int, turn: int) -> None:
         if int(lasting.until) <= turn and (lasting.player == side or lasting.player not in playing)
     ]
     for name in dict.fromkeys(lasting.spell for lasting in over):
-        table.log(f"{world.rules.spells[name]} wears off.", str(world.rules.spells[name]))
+        table.log(f"{world.rules.spells[name].called} wears off.", "House rule")
     world.in_force = tuple(lasting for lasting in world.in_force if lasting not in over)

@@ -18,7 +18,7 @@ from warlore.games.sorcerer.combat import Attack, attack_on
 from warlore.games.sorcerer.conjuring import Conjure, Convert, Restore, Unpin, counters_left
 from warlore.games.sorcerer.learning import Teach
 from warlore.games.sorcerer.movement import Party, can_move
-from warlore.games.sorcerer.orders import chart_colours, move, sorcerers, toward
+from warlore.games.sorcerer.orders import chart_colours, move, nearest_goals, sorcerers, toward
 from warlore.games.sorcerer.position import Unit
 from warlore.games.sorcerer.rows import PRINTED_SPELLS, Spell
 from warlore.games.sorcerer.shields import Bolt, Shield, layers_on
@@ -28,6 +28,7 @@ from warlore.games.sorcerer.world import Order, Stack, World
 
 PIN = 0.25
 CITY = 2.0
+GOALS_WEIGHED = 5
 WORTH_A_BOLT = 0.6
 WORTH_A_CLOG = 3
 """The least that it should add to an exit cost."""
@@ -52,12 +53,13 @@ def harm(world: World, attackers: Stack, defenders: Stack) -> float:
     return mean * (1 + len(sorcerers(world, defenders)) / len(defenders))
 
 
-def _foes(world: World, side: int) -> list[Stack]:
-    found: dict[tuple[Hex, int], list[Unit]] = {}
-    for unit in world.units.values():
-        if unit.side != side:
-            found.setdefault((unit.hex, unit.side), []).append(unit)
-    return list(found.values())
+def _foes(world: World, unit: Unit, radius: int) -> list[Stack]:
+    return [
+        stack
+        for hex in world.map.near(world.hexes, unit.hex, radius)
+        for side, stack in world.stacks(hex).items()
+        if side != unit.side
+    ]
 
 
 def _prize(world: World, party: Stack, hex: Hex) -> float:
@@ -74,11 +76,9 @@ def _prize(world: World, party: Stack, hex: Hex) -> float:
 
 def _goal(world: World, party: Stack, pace: int) -> Hex | None:
     """The city or enemy with the best prize for the turns that it takes to get there."""
-    start, side, board = party[0].hex, party[0].side, world.map
-    hexes = [hex for hex in board.city_names if world.cities.get(hex) != side]
-    hexes += [stack[0].hex for stack in _foes(world, side)]
+    start, board = party[0].hex, world.map
     best, goal = 0.0, None
-    for hex in sorted(dict.fromkeys(hexes), key=lambda hex: board.distance(start, hex))[:5]:
+    for hex in nearest_goals(world, party[0], GOALS_WEIGHED):
         worth = _prize(world, party, hex) / (1 + board.distance(start, hex) / pace) ** 2
         if worth > best:
             best, goal = worth, hex
@@ -109,13 +109,13 @@ def for_troops(world: World, unit: Unit) -> Iterator[Order]:
 
 def for_sorcerer(world: World, sorcerer: Unit, random: Random) -> Iterator[Order]:
     name, side = sorcerer.name, sorcerer.side
-    stack, foes = world.stack(sorcerer.hex, side), _foes(world, side)
+    stack, foes = world.stack(sorcerer.hex, side), _foes(world, sorcerer, DANGER)
     knows = world.sides[side].knows
     if sorcerer.pinned:
         yield Unpin(name, name)
     if sorcerer.depleted:
         yield Restore(name, name)
-    yield from _bolts(world, sorcerer, foes)
+    yield from _bolts(world, sorcerer)
     yield from _own_spells(world, sorcerer)
     studious = _studious(world, sorcerer, stack)
     if not sorcerer.spent and not world.enemies(sorcerer.hex, side):
@@ -147,19 +147,17 @@ def for_sorcerer(world: World, sorcerer: Unit, random: Random) -> Iterator[Order
             yield Quell(name, vortex.name)
 
 
-def _bolts(world: World, sorcerer: Unit, foes: list[Stack]) -> Iterator[Order]:
-    rules, board = world.rules.bolt, world.map
+def _bolts(world: World, sorcerer: Unit) -> Iterator[Order]:
+    rules = world.rules.bolt
     if world.points(sorcerer) < rules.cost:
         return
     shots = []
-    for stack in foes:
-        if board.distance(sorcerer.hex, stack[0].hex) > rules.range:
-            continue
+    for stack in _foes(world, sorcerer, rules.range):
         ready = [
             unit
-            for unit in sorcerers(world, world.army(sorcerer.side))
+            for hex in world.map.near(world.hexes, stack[0].hex, rules.range)
+            for unit in sorcerers(world, world.stack(hex, sorcerer.side))
             if world.points(unit) >= rules.cost
-            and board.distance(unit.hex, stack[0].hex) <= rules.range
         ]
         bolts = sum(world.points(unit) // rules.cost for unit in ready)
         if layers_on(stack) >= bolts:
@@ -183,9 +181,10 @@ def _studious(world: World, sorcerer: Unit, stack: Stack) -> bool:
         return False
     if turn == 1:
         return True
-    all_of_them = sorcerers(world, world.army(sorcerer.side))
-    junior = len(all_of_them) > 1 and sorcerer == all_of_them[-1]
-    return junior and world.has(stack, "fortress")
+    if not world.has(stack, "fortress"):
+        return False
+    *seniors, junior = sorcerers(world, world.army(sorcerer.side))
+    return bool(seniors) and sorcerer == junior
 
 
 def _research(world: World, sorcerer: Unit, random: Random) -> Iterator[Order]:
@@ -215,7 +214,7 @@ def _clogs(world: World, sorcerer: Unit, foes: list[Stack], near: bool) -> Itera
         drag = spell_value(world.rules, colour, world.ground(hex))
         held = sum(world.nature(unit) == "magical" for unit in stack)
         hexes = world.map.distance(sorcerer.hex, hex)
-        if held and drag >= WORTH_A_CLOG and hexes <= (3 if near else DANGER):
+        if held and drag >= WORTH_A_CLOG and (hexes <= 3 or not near):
             aims.append((drag * held / (2 + hexes), hex))
     yield from (Clog(sorcerer.name, hex) for _, hex in sorted(aims, reverse=True))
 
@@ -244,10 +243,12 @@ def _threatened(world: World, stack: Stack, foes: list[Stack]) -> bool:
     hex, bolts = stack[0].hex, 0
     for enemy in sorcerers(world, (unit for foe in foes for unit in foe)):
         hexes = world.map.distance(enemy.hex, hex)
-        if hexes <= DANGER and harm(world, [enemy], stack) >= WORTH_A_BOLT:
+        if harm(world, [enemy], stack) >= WORTH_A_BOLT:
             spare = world.allowance(enemy) - max(0, hexes - world.rules.bolt.range)
-            bolts += spare // world.rules.bolt.cost
-    return bolts > layers_on(stack)
+            bolts += max(0, spare) // world.rules.bolt.cost
+            if bolts > layers_on(stack):
+                return True
+    return False
 
 
 def vortex_worth(world: World, sorcerer: Unit, colour: Colour) -> int:
@@ -268,7 +269,7 @@ def _conjurings(world: World, sorcerer: Unit) -> Iterator[Order]:
     ]
     for kind in sorted(kinds, key=lambda kind: -kind.strength[0] * kind.points[0] / kind.cost):
         for colour in sorted(chart_colours(sorcerer), key=lambda colour: colour != ground):
-            yield Conjure(sorcerer.name, kind.name, colour)
+            yield Conjure(sorcerer.name, colour, kind.name)
 
 
 def _benefit(world: World, effect: Effect, unit: Unit) -> float:
@@ -320,12 +321,9 @@ def spell_worth(world: World, sorcerer: Unit, spell: Spell, hex: Hex) -> float:
 def _own_spells(world: World, sorcerer: Unit) -> Iterator[Order]:
     casts = []
     for name in world.sides[sorcerer.side].knows:
-        if name in PRINTED_SPELLS or (spell := world.rules.spells[name]).cost > world.points(
-            sorcerer
-        ):
-            continue
-        for hex in world.hexes:
-            if world.map.distance(sorcerer.hex, hex) <= spell.range:
+        if name not in PRINTED_SPELLS:
+            spell = world.rules.spells[name]
+            for hex in world.map.near(world.hexes, sorcerer.hex, spell.range):
                 casts.append((spell_worth(world, sorcerer, spell, hex), name, hex))
     casts.sort(reverse=True)
     yield from (Cast(sorcerer.name, name, hex) for worth, name, hex in casts if worth >= PIN)

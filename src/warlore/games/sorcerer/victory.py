@@ -4,6 +4,8 @@ from warlore.engine.game import Verdict
 from warlore.engine.table import Table
 from warlore.games.sorcerer.world import World
 
+_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
+
 
 def take_cities(world: World, table: Table) -> None:
     """A city belongs to the last side that had it to itself at the end of a player's turn."""
@@ -24,16 +26,22 @@ def score(world: World, side: int) -> int:
     )
 
 
+def _win(world: World, side: int, how: str) -> Verdict:
+    """It tells the winner's place in the scenario, so a playtest shows if that is balanced."""
+    place = _PLACES[(side - world.start.first) % len(world.sides)]
+    return Verdict(side, f"{how}, playing {place}.")
+
+
 def verdict(world: World, table: Table) -> Verdict:
     playing = sorted(world.in_play())
     if not playing:
         return Verdict(None, "No army is left.")
     if len(playing) == 1:
-        return Verdict(playing[0], f"Last army in the field: {world.sides[playing[0]].name}.")
+        return _win(world, playing[0], "Last army in the field")
     scores = {side: score(world, side) for side in playing}
     tally = ", ".join(f"{world.sides[side].name} {scores[side]}" for side in playing)
     table.log(f"Victory points: {tally}.", "Victory")
     leader, *level = (side for side in playing if scores[side] == max(scores.values()))
     if level:
         return Verdict(None, "Level on victory points.")
-    return Verdict(leader, f"Most victory points: {world.sides[leader].name}.")
+    return _win(world, leader, "Most victory points")

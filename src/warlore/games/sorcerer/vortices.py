@@ -45,10 +45,15 @@ class Drift(NamedTuple):
         return self.entered[-1:] if self.survives else ()
 
 
-def drift(world: World, table: Table, hex: Hex, who: str = "the vortex") -> Drift:
+def _cite(vortex: Vortex | None, case: str) -> str:
+    """Newall's cases are about colour vortices. Ordinary ones are the base game's."""
+    return "Vortices" if vortex and not vortex.colour else case
+
+
+def drift(world: World, table: Table, hex: Hex, vortex: Vortex | None = None) -> Drift:
     """Roll for a direction, and follow it (1.11)."""
-    direction = world.rules.vortex.directions[table.roll(D6, who) - 1]
-    table.log(f"It heads {direction} from {hex}.", "1.11")
+    direction = world.rules.vortex.directions[table.roll(D6, f"the {vortex or 'vortex'}") - 1]
+    table.log(f"It heads {direction} from {hex}.", _cite(vortex, "1.11"))
     return follow(world, hex, direction)
 
 
@@ -111,7 +116,7 @@ def _settle(world: World, table: Table, vortex: Vortex) -> None:
         alike = other.colour == vortex.colour
         lost = vortex if alike or world.rules.vortex.collision == "arriving" else other
         del world.vortices[lost.name]
-        rule = "Vortices" if not vortex.colour else "1.15" if alike else "1.16"
+        rule = _cite(vortex, "1.15" if alike else "1.16")
         table.log(f"It has ended on the {other}: {lost.name} is removed.", rule)
         if lost is vortex:
             return
@@ -119,12 +124,12 @@ def _settle(world: World, table: Table, vortex: Vortex) -> None:
 
 def move_vortex(world: World, table: Table, vortex: Vortex) -> tuple[Offer, ...]:
     """Gives the offers of new colour vortices that it makes on its way."""
-    move = drift(world, table, vortex.hex, f"the {vortex}")
+    move = drift(world, table, vortex.hex, vortex)
     offers: list[Offer] = []
     attacked, end = move.attacked(world.rules), move.end
     for hex in move.entered:
-        if any(other.hex == hex for other in world.vortices.values()) and hex != end:
-            table.log(f"It passes through the vortex in {hex}.", "1.14")
+        if table.telling and hex != end and any(v.hex == hex for v in world.vortices.values()):
+            table.log(f"It passes through the vortex in {hex}.", _cite(vortex, "1.14"))
         if hex in attacked:
             _strike(world, table, vortex, hex)
         ground = world.ground(hex)
@@ -137,12 +142,12 @@ def move_vortex(world: World, table: Table, vortex: Vortex) -> tuple[Offer, ...]
     if not move.survives:
         del world.vortices[vortex.name]
         into = "into a grey hex" if move.ending == "grey" else "off the map"
-        table.log(f"From {end} it runs {into}, and is destroyed.", "1.17")
+        table.log(f"From {end} it runs {into}, and is destroyed.", _cite(vortex, "1.17"))
         return tuple(offers)
     if move.ending == "mountain":
-        table.log(f"Mountains stop it in {end}.", "1.18")
+        table.log(f"Mountains stop it in {end}.", _cite(vortex, "1.18"))
     else:
-        table.log(f"It stops in {end}.", "1.11")
+        table.log(f"It stops in {end}.", _cite(vortex, "1.11"))
     vortex = world.vortices[vortex.name] = replace(vortex, hex=end)
     _settle(world, table, vortex)
     return tuple(offers)
@@ -220,7 +225,7 @@ class Unleash(Magic, frozen=True):
         if self.colour:
             world.note_cast("vortex")
         vortex = world.add_vortex(world.side, sorcerer.hex, self.colour)
-        rule = "1" if self.colour else "Vortices"
+        rule = _cite(vortex, "1")
         table.log(f"{sorcerer.name} pays {cost} to create the {vortex} in {vortex.hex}.", rule)
 
     def forecast(self, world: World) -> Mapping[str, Fraction]:

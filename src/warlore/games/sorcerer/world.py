@@ -1,7 +1,8 @@
 """The working copy of a position that one step changes, and what a player's order is."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Annotated, Any
 
 from msgspec.structs import replace
@@ -44,6 +45,7 @@ class World:
         self.clogs, self.in_force = position.clogs, position.in_force
         self.counters = position.counters
         self._hexes: dict[Hex, list[Unit]] | None = None
+        self._kind: Callable[[str], Kind] = cache(rules.units.__getitem__)
 
     def position(self, **changes: Any) -> Position:
         return replace(
@@ -97,10 +99,10 @@ class World:
         return {unit.side for unit in self.units.values() if self.nature(unit) != "fortress"}
 
     def kind(self, unit: Unit) -> Kind:
-        return self.rules.units[unit.kind]  # type: ignore[no-any-return]
+        return self._kind(unit.kind)
 
     def nature(self, unit: Unit) -> Nature:
-        return self.rules.units[unit.kind].nature  # type: ignore[no-any-return]
+        return self._kind(unit.kind).nature
 
     def has(self, units: Iterable[Unit], nature: Nature) -> bool:
         return any(self.nature(unit) == nature for unit in units)
@@ -141,11 +143,11 @@ class World:
             self.sides[self.side],
         )
         if spell.name in side.without:
-            raise Illegal(f"{spell} is switched off for {side.name}")
+            raise Illegal(f"{spell.called} is switched off for {side.name}")
         if spell.name not in side.knows:
-            raise Illegal(f"{side.name} has not discovered {spell}", "section 25")
+            raise Illegal(f"{side.name} has not discovered {spell.called}", "section 25")
         if len(unit.colours) < spell.colours:
-            raise Illegal(f"{spell} takes a sorcerer of {spell.colours} colours")
+            raise Illegal(f"{spell.called} takes a sorcerer of {spell.colours} colours")
         return unit, spell
 
     def afford(self, unit: Unit, cost: int, rule: str) -> None:
@@ -154,18 +156,28 @@ class World:
 
     def change(self, unit: Unit, **changes: Any) -> Unit:
         changed = self.units[unit.name] = replace(self.units[unit.name], **changes)
-        self._hexes = None
-        if self.clogs and "hex" in changes:
+        if "hex" in changes:
+            self._hexes = None
             self._release(unit)
+        else:
+            self._restack(changed.hex)
         return changed
 
     def pay(self, unit: Unit, cost: int) -> Unit:
         return self.change(unit, spent=self.units[unit.name].spent + cost)
 
     def remove(self, unit: Unit) -> None:
-        del self.units[unit.name]
-        self._hexes = None
+        self._restack(self.units.pop(unit.name).hex)
         self._release(unit)
+
+    def _restack(self, hex: Hex) -> None:
+        """Bring one hex up to date, so that a phase that hurts every unit is not quadratic."""
+        if self._hexes is not None:
+            self._hexes[hex] = [
+                self.units[u.name] for u in self._hexes[hex] if u.name in self.units
+            ]
+            if not self._hexes[hex]:
+                del self._hexes[hex]
 
     def _release(self, unit: Unit) -> None:
         """A clog lets go of a unit that leaves or dies, and goes with the last of them (2.32)."""
