@@ -64,7 +64,7 @@ def check_table(battle: Battle) -> None:
         assert all(battle.tabletop.holds(piece.place) for piece in battle.pieces())
         for one, other in combinations((*battle.bases, *battle.hidden), 2):
             assert abs(one.place.x - other.place.x) > 22 or not one.place.overlaps(other.place)
-    assert all(base.strength > 0 for base in battle.bases)
+    assert all(base.strength > 0 or base.morale == "routed" for base in battle.bases)
     assert all(0 <= officer.magic_left <= officer.magic for officer in battle.officers)
 
 

@@ -139,8 +139,15 @@ def test_a_base_that_was_in_plain_view_is_not_revealed():
     assert charged(base("SO LC", 50, 50), base("CO MI", 62, 55)).do("evade").now == "movement"
 
 
-def test_a_hidden_brigade_stops_the_charge_and_stays_hidden():
-    game = charged(base("SO LC", 50, 55), brigade(50, 45, "CO MI")).do("evade")
+def test_a_leader_base_behind_the_evader_deploys_and_is_charged():
+    game = charged(base("SO LC", 50, 55), brigade(50, 45, "CO MI")).do("evade", "receive")
+    assert (game["BL1"], game.now) == (None, "melee")
+    assert game["A1"].place.distance(game["B2"].place) == approx(0)
+
+
+def test_by_the_other_reading_it_stops_the_charge_and_stays_hidden():
+    house = {"brigade.charged": "stays_hidden"}
+    game = charged(base("SO LC", 50, 55), brigade(50, 45, "CO MI"), house=house).do("evade")
     assert game["A1"].place.distance(game["BL1"].place) == approx(0.1)
 
 

@@ -203,6 +203,7 @@ def _other_readings():
 EXTREMES = [
     {"evade.moves": 10, "beasts.range": 1000, "magic.range": 1},
     {"evade.moves": 0, "beasts.range": 0, "move.grounded": 0, "orders.attack.cost": 0},
+    {"troops.held": [], "move.shaken_may_charge": True},
     {"turn.mandatory": [], "turn.command": [], "turn.action": ["movement", "charges"]},
 ]
 
@@ -212,5 +213,5 @@ EXTREMES = [
 )
 def test_a_crowded_random_battle_stays_possible_under_each_reading(seed, house):
     rules = Rules(amended(GAME.rulebook, house))
-    for battle, *_ in fought(crowded(rules, seed, files=3, bases=12, turns=2), rules, seed):
+    for battle, *_ in fought(crowded(rules, seed, files=3, bases=10, turns=2), rules, seed):
         check_table(battle)

@@ -1,7 +1,7 @@
 """Vis Bellica's official amendments, and Vis Magica's optional rules."""
 
 from warlore.engine.game import Game
-from warlore.games.vis.rows import Orders, School, Weapon, Weight, check
+from warlore.games.vis.rows import Orders, School, Weapon, Weight, check, not_in_force
 
 GAME = Game(
     name="vis",
@@ -13,6 +13,7 @@ GAME = Game(
     check=check,
     commands={"army": "armies:army"},
     played_by="play:Vis",
+    not_in_force=not_in_force,
     questions={
         "Who wins a challenge, strength 5 against 4?": "vis.challenge a=5 b=4",
         "Will my horse stand the sight of elephants?": (

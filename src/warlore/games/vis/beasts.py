@@ -7,7 +7,7 @@ from warlore.engine.fields import About
 from warlore.engine.procedure import procedure
 from warlore.engine.rulebook import Rules
 from warlore.engine.table import Outcome, Table
-from warlore.games.vis.ground import beside_path, within
+from warlore.games.vis.ground import beside_path, in_range, measured_from
 from warlore.games.vis.morale import morale
 from warlore.games.vis.position import Base, Moment, Position, Rectangle, morale_check
 from warlore.games.vis.troops import HORSED, Beast, Troops
@@ -47,7 +47,7 @@ def first_fright(
     """The first point of a move at which horses are upset: the mover's own, or those it nears."""
     reach = rules.beasts.range
     shares = [
-        start.first_within(to, other.place, reach)
+        measured_from(rules, start).first_within(to, measured_from(rules, other.place), reach)
         for other in beside_path(start, to, reach, position.bases)
         if any(_fright(rules, mover, other, charging) + _fright(rules, other, mover, charging))
     ]
@@ -62,7 +62,7 @@ def _too_near(rules: Rules, position: Position, mover: str = "") -> Iterator[tup
         if (arm := beast.kind(rules).arm) in BEASTS:
             paired = (horse for horse in horses if mover in ("", beast.id, horse.id))
             shy = (horse for horse in paired if shies(rules, horse, horse.list_has, arm))
-            yield from ((horse, beast) for horse in within(beast.place, rules.beasts.range, shy))
+            yield from ((horse, beast) for horse in in_range(rules, beast, rules.beasts.range, shy))
 
 
 def startle(table: Table, position: Position, moment: Moment) -> Position:

@@ -13,7 +13,7 @@ from warlore.engine.table import Outcome, State, Table
 from warlore.errors import Illegal
 from warlore.games.vis.actions import Accept, Challenge, Decline
 from warlore.games.vis.deeds import Deed, ask
-from warlore.games.vis.ground import CONTACT, on_table, towards
+from warlore.games.vis.ground import apart, on_table, towards
 from warlore.games.vis.morale import weakened
 from warlore.games.vis.position import COMMANDERS, Moment, Officer, Position
 
@@ -35,11 +35,13 @@ class SingleCombat(State, frozen=True):
     def step(self, table: Table) -> SingleCombat | Fought:
         """One exchange. A tie leaves it undecided."""
         rules = table.rules.challenge
-        dice_lead = table.roll(D6, "the challenger") - table.roll(D6, "the challenged")
-        lead = dice_lead + min(self.a, rules.strength_cap) - min(self.b, rules.strength_cap)
-        if lead == 0:
+        dice = table.roll(D6, "the challenger"), table.roll(D6, "the challenged")
+        ours = dice[0] + min(self.a, rules.strength_cap)
+        theirs = dice[1] + min(self.b, rules.strength_cap)
+        table.log(f"With their strengths added, it is {ours} against {theirs}.", RULE)
+        if (lead := ours - theirs) == 0:
             return self._tie(table)
-        difference = abs(lead if rules.difference == "totals" else dice_lead)
+        difference = abs(lead if rules.difference == "totals" else dice[0] - dice[1])
         wound = (difference + (rules.rounding == "up")) // 2
         a_loses, b_loses = (
             (rules.winner_damage, wound) if lead > 0 else (wound, rules.winner_damage)
@@ -138,7 +140,7 @@ class Challenging(Deed[Challenge]):
         for one in (officer, enemy):
             if one.rank not in ("hero", *COMMANDERS):
                 raise Illegal(f"{one} is neither a hero nor an officer", RULE)
-        if (gap := officer.place.distance(enemy.place)) > rules.challenge.range + CONTACT:
+        if (gap := apart(rules, officer, enemy)) > rules.challenge.range:
             reach = position.scale(rules.challenge.range)
             raise Illegal(f"{enemy} is {position.scale(gap)} away, beyond {reach}", RULE)
         if officer.challenges >= rules.challenge.per_turn:

@@ -12,10 +12,19 @@ from warlore.games.vis import evading, ground, halt
 from warlore.games.vis.actions import Charge, Evade, Move, React, Receive
 from warlore.games.vis.beasts import first_fright
 from warlore.games.vis.deeds import BOOK, Deed, ask, decide
+from warlore.games.vis.deployment import deploy
 from warlore.games.vis.ground import CONTACT, HAIR, Solid
 from warlore.games.vis.melee import melee
 from warlore.games.vis.movement import Moving
-from warlore.games.vis.position import Base, Moment, Piece, Position, Rectangle, magic_before
+from warlore.games.vis.position import (
+    Base,
+    LeaderBase,
+    Moment,
+    Piece,
+    Position,
+    Rectangle,
+    magic_before,
+)
 from warlore.games.vis.shooting import shot
 
 RULE = "Charges"
@@ -25,9 +34,9 @@ def _unable(rules: Rules, position: Position, base: Base) -> str:
     """Why a base cannot charge, if it cannot."""
     if not rules.orders[base.orders].charges:
         return f"has orders to {base.orders}"
-    if base.morale == "routed" or (base.morale == "shaken" and not rules.move.shaken_may_charge):
+    if base.morale != "good" and not rules.move.shaken_may_charge:
         return f"is {base.morale}"
-    return "is in melee" if ground.engaged_with(position, base) else ""
+    return (state := ground.held(rules, position, base)) and f"is {state}"
 
 
 def _first_met(
@@ -113,14 +122,24 @@ class Charging(Deed[Charge]):
         to = aim(rules, position, base, target, reach, action.facing)
         return Moment("charge", self.side, base.id, target.id, to=to)
 
-    def _turn_to_run(self) -> int:
-        """After both sides' declarations, and the charges declared before it."""
-        return [moment.name for moment in self.position.agenda].index("step done")
+    def _length(self, charge: Moment) -> float:
+        base, target = self.position.find(charge.piece), self.position.find(charge.other)
+        return base.place.distance(target.place) if base and target else 0.0
+
+    def _turn_to_run(self, charge: Moment) -> int:
+        """After both sides' declarations: last, or before the first that is longer."""
+        shortest_first = self.rules.charge.order == "shortest"
+        return next(
+            at
+            for at, moment in enumerate(self.position.agenda)
+            if moment.name == "step done"
+            or (shortest_first and self._length(moment) > self._length(charge))
+        )
 
     def do(self, action: Charge) -> Position:
-        charge, position, at = self.check(action), self.position, self._turn_to_run()
+        charge, position = self.check(action), self.position
         base, target = position.base(charge.piece), position.base(charge.other)
-        gap = position.scale(base.place.distance(target.place))
+        gap, at = position.scale(self._length(charge)), self._turn_to_run(charge)
         self.table.log(f"{base} declares a charge on {target}, {gap} away.", RULE)
         pause = magic_before("any", target.side, base.id, target.id)
         return position.but(agenda=(*position.agenda[:at], *pause, charge, *position.agenda[at:]))
@@ -137,7 +156,12 @@ def run_charge(table: Table, position: Position, moment: Moment) -> Position:
     start = ground.facing(position, base, to.facing)
     reach = dist(start.centre, to.centre)
     inches, met = _first_met(rules, position, base, start, reach, moment.other)
-    enemies = [solid for solid in met if isinstance(solid, Base) and solid.side != base.side]
+    hostile = [solid for solid in met if solid.side != base.side]
+    for solid in hostile:
+        if isinstance(solid, LeaderBase) and rules.brigade.charged == "deploys":
+            table.log(f"{solid} is in the path of {base}, and must deploy.", evading.RULE)
+            return deploy(table, position.then(moment), solid)
+    enemies = [solid for solid in hostile if isinstance(solid, Base)]
     evaders = [
         enemy.evaded_from
         for enemy in position.bases_of(1 - base.side)
@@ -160,7 +184,7 @@ def run_charge(table: Table, position: Position, moment: Moment) -> Position:
             return position.change(base, moved=True)
     if enemies and all(e.reaction == "evade" for e in enemies) and rules.evade.caught == "escapes":
         enemies = []
-    if not enemies and any(solid.side != base.side for solid in met):
+    if hostile and not enemies:
         inches = max(0.0, inches - HAIR)
     return _run(table, position.change(base, moved=True), moment, start, inches, enemies)
 
@@ -171,7 +195,7 @@ def _screened(
     """The nearest enemy that can be charged, and that stood behind one who evaded."""
     if rules.evade.revealed == "path":
         return None
-    eye = Rectangle(base.place.x, base.place.y, 0, CONTACT, CONTACT)
+    eye = ground.dot(base.place)
     near = list(ground.within(base.place, reach, position.bases_of(1 - base.side)))
     for enemy in ground.nearest(base, near, len(near)):
         sights = [eye.placed(point) for point in (enemy.place.centre, *enemy.place.corners)]
@@ -200,6 +224,10 @@ def _run(
             table.log(f"{base} charges {scale(gone)} to {scale.spot(pause)}.", RULE)
         return position.change(base, place=pause).then(startled, moment)
     end = ground.free_place(position, base, end)
+    if len(enemies) == 1 and table.rules.charge.squares_up:
+        flush = end.against(enemies[0].place, enemies[0].place.side_of(end.centre))
+        if position.tabletop.holds(flush) and not ground.standing_on(position, base, flush):
+            end = flush
     hits = " and ".join(f"{e}{', caught evading' * (e.reaction == 'evade')}" for e in enemies)
     into = f"into {hits}" if enemies else "and meets nobody"
     table.log(f"{base} charges {scale(inches)} to {scale.spot(end)}, {into}.", RULE)
@@ -209,8 +237,8 @@ def _run(
 
 def react(table: Table, position: Position, moment: Moment) -> Position:
     base, charger = position.base(moment.piece), position.base(moment.other)
-    if base.morale == "routed" or ground.engaged_with(position, base):
-        table.log(f"{base} is routed or in melee, and cannot react.", RULE)
+    if state := ground.held(table.rules, position, base):
+        table.log(f"{base} is {state}, and cannot react.", RULE)
         return position.change(base, reaction="other")
     others = (position.find(m.piece) for m in _declared(position) if m.other == base.id)
     chargers = list(dict.fromkeys([charger, *(b for b in others if isinstance(b, Base))]))
@@ -257,7 +285,7 @@ class _ChargingAtOnce(Charging):
     def _check_charger(self, base: Base) -> None:
         _check_obeying(self.moment, base)
 
-    def _turn_to_run(self) -> int:
+    def _turn_to_run(self, charge: Moment) -> int:
         return 0
 
 

@@ -7,7 +7,7 @@ from warlore.engine.table import Table
 from warlore.errors import Illegal
 from warlore.games.vis.actions import Order, Penalty
 from warlore.games.vis.deeds import BOOK, Deed, ask
-from warlore.games.vis.ground import CONTACT, nearest
+from warlore.games.vis.ground import apart, nearest
 from warlore.games.vis.position import COMMANDERS, Base, Moment, Officer, Position
 
 RULE = "Issue Orders"
@@ -49,7 +49,7 @@ class Ordering(Deed[Order]):
             raise Illegal(f"{officer} is a {officer.rank}, and only officers issue orders", RULE)
         if base.orders == orders.name:
             raise Illegal(f"{base} already has orders to {orders.name}", RULE)
-        if base.morale == "routed":
+        if base.morale == "routed" and "routed" in self.rules.troops.held:
             raise Illegal(f"{base} is routed", RULE)
         if officer.command_points < orders.cost:
             has = f"{officer} has {officer.command_points} command points"
@@ -60,16 +60,16 @@ class Ordering(Deed[Order]):
         (officer, base), position = self.check(action), self.position
         orders = self.rules.orders[action.orders].name
         reach = command_distance(self.rules, position, officer)
-        if officer.place.distance(base.place) > reach + CONTACT:
+        if apart(self.rules, officer, base) > reach:
             return position.then(Moment("far order", self.side, base.id, officer.id, orders))
         return _issue(self.table, position, officer, base, orders, Penalty())
 
 
 def far_order(table: Table, position: Position, moment: Moment) -> Position:
     officer, base = position.officer(moment.other), position.base(moment.piece)
-    apart = position.scale(officer.place.distance(base.place))
+    gap = position.scale(apart(table.rules, officer, base))
     reach = position.scale(command_distance(table.rules, position, officer))
-    beyond = f"{base} is {apart} from {officer}, beyond a command distance of {reach}"
+    beyond = f"{base} is {gap} from {officer}, beyond a command distance of {reach}"
     spare = officer.command_points - table.rules.orders[moment.how].cost
 
     def check(penalty: Penalty) -> None:

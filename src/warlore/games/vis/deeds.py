@@ -1,10 +1,10 @@
 """How a decision is put to a player: as deeds that he may do, or as a question for the book."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
-from warlore.engine.table import Action, Table
+from warlore.engine.table import Action, Choice, Table
 from warlore.errors import BadInput, Illegal
 from warlore.games.vis.actions import Done, Result
 from warlore.games.vis.position import Moment, Position
@@ -33,15 +33,12 @@ class Deed(ABC, Generic[A]):
     @abstractmethod
     def do(self, action: A) -> Position: ...
 
-    def allows(self, action: A) -> bool:
-        try:
-            self.check(action)
-        except BadInput:
-            return False
-        return True
+    def legal(self) -> Iterator[A]:
+        """The proposals that would be offered."""
+        return filter(Choice("", (), self.side, self.check, False).allows, self.proposals())
 
     def possible(self) -> bool:
-        return any(map(self.allows, self.proposals()))
+        return any(True for _ in self.legal())
 
     def worth_asking(self) -> bool:
         """Whether a step should stop for this deed."""

@@ -12,7 +12,7 @@ from warlore.errors import Illegal
 from warlore.games.vis.actions import Deploy, No, Spot, Yes
 from warlore.games.vis.deeds import BOOK, Deed, ask, ask_number
 from warlore.games.vis.ground import free_place
-from warlore.games.vis.magic import spent
+from warlore.games.vis.magic import spent, spotting_score
 from warlore.games.vis.position import Base, LeaderBase, Moment, Position, magic_before
 
 P = TypeVar("P", bound=Position)
@@ -109,7 +109,7 @@ def roll_to_spot(table: Table, position: Position, moment: Moment) -> Position:
 
 def settle_spotting(table: Table, position: Position, moment: Moment) -> Position:
     brigade = position.get(LeaderBase, moment.piece)
-    score = position.modified(moment.number, "spotting", brigade)
+    score = spotting_score(table.rules, position, brigade, moment.number)
     shifted = f", shifted by magic from {moment.number}," if score != moment.number else ""
     prompt = f"By the book, does a score of {score}{shifted} spot {brigade}?"
     seen = ask(table, moment.side, prompt, [Yes(), No()], listed=True) == Yes()

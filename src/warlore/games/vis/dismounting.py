@@ -10,7 +10,7 @@ from warlore.engine.table import Outcome, Table
 from warlore.errors import Illegal
 from warlore.games.vis.actions import Afoot, Dismount, Mount
 from warlore.games.vis.deeds import BOOK, Deed, ask, decide
-from warlore.games.vis.ground import engaged_with
+from warlore.games.vis.ground import held
 from warlore.games.vis.morale import weakened
 from warlore.games.vis.position import Base, Moment, Position
 from warlore.games.vis.troops import OrderCode, Troops
@@ -27,9 +27,11 @@ def _foot(rules: Rules) -> str:
     return str(rules.weights[rules.dismount.becomes].name)
 
 
-def _check_free(position: Position, base: Base) -> None:
-    if base.moved or base.morale == "routed" or engaged_with(position, base):
-        raise Illegal(f"{base} has moved this turn, or is routed or in melee")
+def _check_free(rules: Rules, position: Position, base: Base) -> None:
+    if base.moved:
+        raise Illegal(f"{base} has already moved this turn")
+    if state := held(rules, position, base):
+        raise Illegal(f"{base} is {state}")
 
 
 class DeployingOnFoot(Deed[Dismount]):
@@ -75,7 +77,7 @@ class Dismounting(Deed[Dismount]):
     def check(self, action: Dismount) -> Base:
         base = self.position.base(action.base, self.side)
         _check_knights(self.rules, base)
-        _check_free(self.position, base)
+        _check_free(self.rules, self.position, base)
         return base
 
     def do(self, action: Dismount) -> Position:
@@ -108,7 +110,7 @@ class Mounting(Deed[Mount]):
             raise Illegal(f"{base} has not dismounted")
         if not base.remounts_as:
             raise Illegal(f"{base} deployed on foot, and may not mount in this battle", RULE)
-        _check_free(self.position, base)
+        _check_free(self.rules, self.position, base)
         return base.remounts_as
 
     def do(self, action: Mount) -> Position:

@@ -19,6 +19,7 @@ from warlore.games.vis.position import (
     Officer,
     Piece,
     Position,
+    Rectangle,
     condition,
 )
 
@@ -100,17 +101,20 @@ def describe(position: Position, rules: Rules, viewer: int) -> Report:
     return Report(_heading(position), blocks)
 
 
-def _rings(rules: Rules, position: Position, piece: Piece) -> Iterator[tuple[str, float]]:
-    yield "move", ground.distance_allowed(rules, position, piece)
+def _rings(
+    rules: Rules, position: Position, piece: Piece
+) -> Iterator[tuple[str, Rectangle, float]]:
+    ranged = ground.measured_from(rules, piece.place)
+    yield "move", ground.dot(piece.place), ground.distance_allowed(rules, position, piece)
     if isinstance(piece, Officer) and piece.rank in COMMANDERS:
-        yield "command", command_distance(rules, position, piece)
+        yield "command", ranged, command_distance(rules, position, piece)
     if isinstance(piece, Base):
         if rules.orders[piece.orders].charges:
-            yield "charge", ground.distance_allowed(rules, position, piece, "charge")
+            yield "charge", piece.place, ground.distance_allowed(rules, position, piece, "charge")
         if weapon := piece.missiles(rules):
-            yield "shoots", weapon.long
+            yield "shoots", ranged, weapon.long
         if piece.kind(rules).arm in BEASTS:
-            yield "upsets horses", rules.beasts.range
+            yield "upsets horses", ranged, rules.beasts.range
 
 
 def _piece(rules: Rules, position: Position, piece: Piece, viewer: int, picked: bool) -> str:
@@ -142,11 +146,9 @@ def draw(position: Position, rules: Rules, viewer: int, picked: Sequence[str]) -
                 drawing.path([base.place.front, moment.to.front], size, svg.SIDES[base.side])
             )
     for piece in (piece for piece in pieces if piece.id in picked):
-        for what, reach in _rings(rules, position, piece):
+        for what, origin, reach in _rings(rules, position, piece):
             if reach:
-                layers.append(
-                    drawing.ring(piece.place, reach, f"{what} {position.scale(reach)}", size)
-                )
+                layers.append(drawing.ring(origin, reach, f"{what} {position.scale(reach)}", size))
     times = position.scale.times  # The picture is ruled, and pointed at, in the players' measure.
     measured = Tabletop(position.tabletop.width * times, position.tabletop.depth * times)
     scaled = svg.element("g", *layers, transform=f"scale({times:g})")

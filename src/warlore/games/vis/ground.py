@@ -34,6 +34,26 @@ def within(place: Rectangle, reach: float, pieces: Iterable[T]) -> Iterator[T]:
             yield piece
 
 
+def dot(place: Rectangle) -> Rectangle:
+    """Its centre alone."""
+    return Rectangle(place.x, place.y, place.facing, TOUCH, TOUCH)
+
+
+def measured_from(rules: Rules, place: Rectangle) -> Rectangle:
+    """The part of a piece that ranges run from."""
+    return place if rules.scale.distances == "nearest" else dot(place)
+
+
+def apart(rules: Rules, piece: Piece, other: Piece) -> float:
+    """The range between two pieces, to the hundredth of an inch."""
+    return round(measured_from(rules, piece.place).distance(measured_from(rules, other.place)), 2)
+
+
+def in_range(rules: Rules, piece: Piece, reach: float, pieces: Iterable[T]) -> Iterator[T]:
+    near = within(piece.place, reach, pieces)
+    return (other for other in near if apart(rules, piece, other) <= reach + CONTACT)
+
+
 def beside_path(place: Rectangle, to: Rectangle, reach: float, pieces: Iterable[T]) -> Iterator[T]:
     """A quick sieve, which keeps all that a move straight ahead could bring this near."""
     length, around = dist(place.centre, to.centre), reach + _radius(place) + TOUCH
@@ -56,6 +76,12 @@ def solids(position: Position, but: Piece) -> list[Solid]:
 
 def engaged_with(position: Position, base: Base) -> list[Base]:
     return list(within(base.place, CONTACT, position.bases_of(1 - base.side)))
+
+
+def held(rules: Rules, position: Position, base: Base) -> str:
+    """What keeps a base from acting, if anything."""
+    states = {"routed": base.morale == "routed", "in melee": engaged_with(position, base)}
+    return next((state for state, so in states.items() if so and state in rules.troops.held), "")
 
 
 def standing_on(position: Position, piece: Piece, place: Rectangle) -> Solid | None:

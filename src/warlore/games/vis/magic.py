@@ -12,7 +12,7 @@ from warlore.errors import Illegal
 from warlore.games.vis.actions import Cast
 from warlore.games.vis.command import command_distance
 from warlore.games.vis.deeds import Deed, decide
-from warlore.games.vis.ground import CONTACT, free_place, nearest
+from warlore.games.vis.ground import apart, free_place, nearest
 from warlore.games.vis.morale import weakened
 from warlore.games.vis.position import (
     COMMANDERS,
@@ -94,8 +94,12 @@ def effects(school: School, points: int, reverse: bool = False) -> list[Effect]:
 
 
 def floored(rules: Rules, before: N, after: N) -> N:
-    """Magic lowers a distance or command points only so far."""
+    """Magic lowers a distance, a roll or command points only so far."""
     return after if after >= before else max(after, min(before, rules.magic.floor))
+
+
+def spotting_score(rules: Rules, position: Position, brigade: Piece, rolled: int) -> int:
+    return floored(rules, rolled, int(position.modified(rolled, "spotting", brigade)))
 
 
 class Spell(NamedTuple):
@@ -202,7 +206,7 @@ class Casting(Deed[Cast]):
             wanted = "a friend" if school.whose == "friend" else "an enemy"
             raise Illegal(f"{title(school)} is cast on {wanted}", rule)
         reach = school.range or self.rules.magic.range
-        if reach and caster.place.distance(target.place) > reach + CONTACT:
+        if reach and apart(self.rules, caster, target) > reach:
             raise Illegal(f"{target} is more than {position.scale(reach)} from {caster}", rule)
         return target
 
@@ -241,13 +245,11 @@ class Casting(Deed[Cast]):
         table, rule = self.table, cited(school)
         if isinstance(effect, Set | Clear):
             return self._mark(position, effect, position.base(piece.id), rule)
-        if isinstance(effect, Damage | Destroy) and not isinstance(piece, LeaderBase):
-            loss = (
-                table.roll(effect.amount, "damage")
-                if isinstance(effect, Damage)
-                else piece.strength
-            )
-            return weakened(table, position, piece, loss, rule)
+        if isinstance(effect, Destroy):
+            table.log(f"{piece} is destroyed.", rule)
+            return position.without(piece)
+        if isinstance(effect, Damage) and not isinstance(piece, LeaderBase):
+            return weakened(table, position, piece, table.roll(effect.amount, "damage"), rule)
         if isinstance(effect, Modify) and effect.what == "command points":
             points = self._points_after(effect, position.officer(piece.id))
             table.log(f"Command points of {piece}: now {points}.", rule)
@@ -298,20 +300,29 @@ def offer_magic(table: Table, position: Position, moment: Moment) -> Position:
     casting = Casting(table, again, moment)
     if not casting.possible():
         return position
-    return decide(f"{_occasion(position, moment, coming)} Any magic?", [casting]) or position
+    return (
+        decide(f"{_occasion(table.rules, position, moment, coming)} Any magic?", [casting])
+        or position
+    )
 
 
-def _occasion(position: Position, moment: Moment, coming: Moment) -> str:
+def _occasion(rules: Rules, position: Position, moment: Moment, coming: Moment) -> str:
     if moment.how == "command":
         return "The command points are rolled."
     piece, other = position.piece(moment.piece), position.find(moment.other)
     if moment.how == "spotting":
-        return f"The roll to spot {piece} is {position.modified(coming.number, 'spotting', piece)}."
+        return (
+            f"The roll to spot {piece} is {spotting_score(rules, position, piece, coming.number)}."
+        )
     if other is None:
         return f"{piece} is about to check morale."
-    verb = {"shot": "shoot at", "charge": "charge"}.get(coming.name, "fight")
-    gap = position.scale(piece.place.distance(other.place))
-    return f"{piece} is about to {verb} {other}{'' if verb == 'fight' else f', {gap} away'}."
+    if coming.name == "melee":
+        return f"{piece} is about to fight {other}."
+    shoots = coming.name == "shot"
+    gap = position.scale(
+        apart(rules, piece, other) if shoots else piece.place.distance(other.place)
+    )
+    return f"{piece} is about to {'shoot at' if shoots else 'charge'} {other}, {gap} away."
 
 
 def spent(position: Position, piece: Piece) -> Position:

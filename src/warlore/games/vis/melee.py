@@ -4,7 +4,7 @@ from warlore.engine.table import Table
 from warlore.games.vis import halt
 from warlore.games.vis.actions import Melee
 from warlore.games.vis.deeds import BOOK, ask, ask_number
-from warlore.games.vis.ground import engaged_with, within
+from warlore.games.vis.ground import engaged_with, in_range
 from warlore.games.vis.morale import weakened
 from warlore.games.vis.position import (
     Base,
@@ -54,7 +54,7 @@ def officer_casualty(table: Table, position: Position, moment: Moment) -> Positi
     """An enemy met in single combat this turn does not count as near."""
     officer, reach = position.officer(moment.piece), table.rules.casualties.range
     enemies = (piece for piece in position.pieces() if piece.side != officer.side)
-    near = list(within(officer.place, reach, enemies))
+    near = list(in_range(table.rules, officer, reach, enemies))
     if dangers := ", ".join(str(enemy) for enemy in near if enemy.id not in officer.fought):
         told = f"Officer Casualties: {officer} is near {dangers}."
         prompt = f"{told} What strength does the book's test take off?"

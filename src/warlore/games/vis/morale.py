@@ -75,10 +75,13 @@ def check_morale(table: Table, position: Position, moment: Moment) -> Position:
 def weakened(
     table: Table, position: Position, piece: Base | Officer, loss: int, rule: str
 ) -> Position:
-    """Take strength off a piece. With none left, it leaves the table."""
+    """Take strength off a piece. With none left, it is lost."""
     if loss <= 0:
         return position
     if loss >= piece.strength:
+        if isinstance(piece, Base) and table.rules.troops.at_zero == "routed":
+            table.log(f"{piece} has no strength left, and routs.", rule)
+            return position.change(piece, strength=0, morale="routed")
         table.log(f"{piece} has no strength left, and is removed.", rule)
         return position.without(piece)
     table.log(f"{piece} loses {loss} strength, leaving {piece.strength - loss}.", rule)

@@ -68,8 +68,8 @@ class Moving(Deed[Move]):
         if isinstance(piece, Base):
             if not rules.orders[piece.orders].moves:
                 raise Illegal(f"{piece} has orders to {piece.orders}", RULE)
-            if piece.morale == "routed" or ground.engaged_with(position, piece):
-                raise Illegal(f"{piece} is routed or in melee. Use place if the book moves it")
+            if state := ground.held(rules, position, piece):
+                raise Illegal(f"{piece} is {state}. Use place if the book moves it")
         point = _meant(position, piece, action, ground.distance_allowed(rules, position, piece))
         length, heading = dist(piece.place.centre, point), ground.towards(piece, point)
         to = piece.place.placed(point, heading if action.facing is None else action.facing)

@@ -142,7 +142,23 @@ def check(rules: Rules) -> None:
     with at("dismount.becomes"):
         if rules.weights[rules.dismount.becomes].arm != "infantry":
             raise BadInput("knights on foot must be infantry")
-    for code in rules.scouting.strength:
-        with at("scouting.strength"):
-            if rules.weights[code].name != code:
-                raise BadInput(f"write {code} as {rules.weights[code].name}")
+    by_weight = {
+        "scouting.strength": rules.scouting.strength,
+        "move.full": rules.move.full,
+        "move.charge": rules.move.charge,
+    }
+    for key, codes in by_weight.items():
+        with at(key):
+            for code in codes:
+                if rules.weights[code].name != code:
+                    raise BadInput(f"write {code} as {rules.weights[code].name}")
+
+
+def not_in_force(rules: Rules) -> list[str]:
+    """The rules that are switched off, and the values of no use at the table."""
+    idle = ["weights", "troops.strength", "troops.experience", "scouting.light_foot_order"]
+    idle += (f"weapons.{code}" for code, weapon in rules.weapons.items() if not weapon.long)
+    switched = ("evade", "halt", "dismount", "scouting", "challenge", "magic")
+    idle += (section for section in switched if not getattr(rules, section).enabled)
+    idle += ["schools", "shock", "ground"] * (not rules.magic.enabled)
+    return [f"{key}." for key in idle]

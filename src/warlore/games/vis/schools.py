@@ -75,7 +75,8 @@ def mist_magic(
     way: Way = "up",
 ) -> Misted:
     """A spotting roll after Mist Magic."""
-    return Misted(_shifted(score, "spotting", _cast(table, "mist", points, way == "down")[0]))
+    after = _shifted(score, "spotting", _cast(table, "mist", points, way == "down")[0])
+    return Misted(magic.floored(table.rules, score, after))
 
 
 class Sounded(Outcome, frozen=True):

@@ -12,7 +12,7 @@ from warlore.engine.table import Table
 from warlore.errors import BadInput, Illegal
 from warlore.games.vis.actions import Shoot
 from warlore.games.vis.deeds import BOOK, Deed, ask_number
-from warlore.games.vis.ground import CONTACT, engaged_with, nearest, towards
+from warlore.games.vis.ground import CONTACT, apart, held, nearest, towards
 from warlore.games.vis.magic import Casting, floored, spent
 from warlore.games.vis.morale import weakened
 from warlore.games.vis.position import Base, Moment, Position, magic_before, morale_check
@@ -31,10 +31,6 @@ def band(distance: float, short: float, long: float) -> Band:
     return "short" if distance <= short else "long" if distance <= long else "out"
 
 
-def apart(base: Base, target: Base) -> float:
-    return round(base.place.distance(target.place), 2)
-
-
 def _weapon(rules: Rules, base: Base) -> Weapon:
     if not (weapon := base.missiles(rules)):
         raise Illegal(f"{base} has nothing to shoot with")
@@ -42,7 +38,7 @@ def _weapon(rules: Rules, base: Base) -> Weapon:
 
 
 def _counted(rules: Rules, position: Position, base: Base, target: Base) -> float:
-    measured = apart(base, target)
+    measured = apart(rules, base, target)
     return floored(rules, measured, position.modified(measured, "shooting distance", base))
 
 
@@ -50,7 +46,7 @@ def _magic_could_add(table: Table, position: Position, base: Base) -> float:
     """The most that the side's casters could take off this base's distance."""
     casting = Casting(table, position, Moment("magic", base.side, base.id, how="shooting"))
     best: dict[str, float] = {}
-    for cast in filter(casting.allows, casting.proposals()):
+    for cast in casting.legal():
         caster, school, *_ = casting.check(cast)
         times = caster.magic_left // school.cost if school.scales else 1
         for effect in school.effects:
@@ -66,7 +62,7 @@ def check_shot(table: Table, position: Position, base: Base, target: Base) -> No
         raise Illegal(f"{base} has already shot this turn", RULE)
     over = _counted(table.rules, position, base, target) - weapon.long
     if over > 0 and over > _magic_could_add(table, position, base):
-        away, reach = position.scale(apart(base, target)), position.scale(weapon.long)
+        away, reach = position.scale(apart(table.rules, base, target)), position.scale(weapon.long)
         raise Illegal(f"{target} is {away} away, and {base} shoots only {reach}")
 
 
@@ -96,8 +92,8 @@ class Shooting(Deed[Shoot]):
         if base.fled:
             raise Illegal(f"{base} evaded, and did not end facing the enemy", "Amendment 1")
         check_shot(self.table, position, base, target)
-        if base.morale == "routed" or engaged_with(position, base):
-            raise Illegal(f"{base} is routed or in melee", RULE)
+        if state := held(self.rules, position, base):
+            raise Illegal(f"{base} is {state}, and cannot shoot", RULE)
         if not self._faces(base, target):
             raise Illegal(f"{base} is not facing {target}", RULE)
         return base, target
@@ -111,7 +107,7 @@ def settle_shot(table: Table, position: Position, moment: Moment) -> Position:
     rules, scale, parting = table.rules, position.scale, moment.how == "parting"
     base, target = position.base(moment.piece), position.base(moment.other)
     weapon, rule = _weapon(rules, base), "Amendment 1" if parting else RULE
-    measured, counted = apart(base, target), _counted(rules, position, base, target)
+    measured, counted = apart(rules, base, target), _counted(rules, position, base, target)
     shoots = "takes a parting shot" if parting else "shoots"
     told = f"{base} {shoots} at {target}, {scale(measured)} away"
     if counted != measured:

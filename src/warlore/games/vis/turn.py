@@ -99,10 +99,11 @@ def begin_phase(table: Table, position: Position, moment: Moment) -> Position:
 
 
 def end_phase(table: Table, position: Position, moment: Moment) -> Position:
-    return magic.ended(table, position, "phase").but(
-        bases=tuple(replace(base, lost_this_phase=0) for base in position.bases),
-        officers=tuple(replace(officer, command_points=0) for officer in position.officers),
-    )
+    if "orders" in getattr(table.rules.turn, position.phase):
+        spent = (replace(officer, command_points=0) for officer in position.officers)
+        position = position.but(officers=tuple(spent))
+    bases = (replace(base, lost_this_phase=0) for base in position.bases)
+    return magic.ended(table, position, "phase").but(bases=tuple(bases))
 
 
 def _moments(rules: Rules, position: Position, step: str) -> Iterator[Moment]:

@@ -53,6 +53,8 @@ class Marking(Deed[Mark]):
             isinstance(piece, Base) or [*marks] == ["strength"]
         ):
             raise Illegal(f"{piece} cannot be marked so")
+        if action.morale in ("good", "shaken") and not (action.strength or piece.strength):
+            raise Illegal(f"{piece} has no strength left: give it some to rally it")
         return piece, marks
 
     def do(self, action: Mark) -> Position:
