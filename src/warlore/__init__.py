@@ -9,10 +9,10 @@ from warlore.dice import D3, D6, d
 from warlore.engine.conformance import check_game, check_play, check_procedure
 from warlore.engine.fields import About
 from warlore.engine.files import File
-from warlore.engine.game import Game, Job, Play, Verdict, command
+from warlore.engine.game import Game, Job, Play, Verdict, command, random_bot
 from warlore.engine.procedure import procedure
 from warlore.engine.question import Question, ask
-from warlore.engine.report import Report
+from warlore.engine.report import Grid, Report, Text
 from warlore.engine.rulebook import Row, Rules
 from warlore.engine.table import Action, Outcome, State, Table
 from warlore.errors import BadInput, Illegal, TooBig
@@ -25,6 +25,7 @@ __all__ = [
     "BadInput",
     "File",
     "Game",
+    "Grid",
     "Illegal",
     "Job",
     "Outcome",
@@ -35,6 +36,7 @@ __all__ = [
     "Rules",
     "State",
     "Table",
+    "Text",
     "TooBig",
     "Verdict",
     "ask",
@@ -45,4 +47,5 @@ __all__ = [
     "d",
     "dice",
     "procedure",
+    "random_bot",
 ]

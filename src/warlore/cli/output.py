@@ -18,7 +18,14 @@ if TYPE_CHECKING:
     from warlore.cli.options import Output
 
 BAR_WIDTH = 24
-_STYLES = {"plain": "", "heading": "bold", "quiet": "dim", "warning": "yellow", "command": "cyan"}
+_STYLES = {
+    "plain": "",
+    "heading": "bold",
+    "quiet": "dim",
+    "warning": "yellow",
+    "command": "cyan",
+    "sketch": "",
+}
 
 
 def _printable(text: str) -> str:

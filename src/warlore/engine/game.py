@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from warlore.engine.files import File
 from warlore.engine.procedure import Described, Procedure
-from warlore.engine.report import Report
+from warlore.engine.report import Grid, Report
 from warlore.engine.rulebook import Row, Rulebook, Rules, read_rulebook
 from warlore.engine.table import Action, Choice, Outcome, State
 from warlore.errors import BadInput
@@ -135,6 +135,8 @@ class Game:
     """Each as `module:name` within the package."""
     played_by: str = ""
     """The game's `Play` class, likewise."""
+    charts: Callable[[Rules], Iterable[Grid]] | None = None
+    """Gives the game's own charts, of at most eight columns, to head a printed sheet."""
     not_in_force: Callable[[Rules], Iterable[str]] | None = None
     """Gives the keys to leave off a printed sheet, each ending in a dot: other editions, say."""
     questions: Mapping[str, str] = field(default_factory=dict)

@@ -17,7 +17,8 @@ from warlore.engine.rulebook import Assumption
 
 class Text(Struct, frozen=True):
     text: str
-    style: Literal["plain", "heading", "quiet", "warning", "command"] = "plain"
+    style: Literal["plain", "heading", "quiet", "warning", "command", "sketch"] = "plain"
+    """A sketch stands in for a drawing, in fixed-width lines. Only a terminal shows it."""
 
 
 class Bar(Struct, frozen=True):

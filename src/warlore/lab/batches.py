@@ -132,7 +132,8 @@ def _finishing(work: Work, numbers: list[int], runner: Runner) -> Iterator[tuple
     with _executor(runner) as (executor, width):
         while waiting or running:
             while waiting and len(running) < 2 * width:
-                running[executor.submit(_run_batch, packed, waiting[-1])] = waiting.pop()
+                number = waiting.pop()
+                running[executor.submit(_run_batch, packed, number)] = number
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
 

@@ -56,7 +56,7 @@ def _markdown(text: str) -> str:
 def as_markdown(report: Report) -> str:
     parts = [f"# {_markdown(report.title)}"]
     for block in report.blocks:
-        if isinstance(block, Text):
+        if isinstance(block, Text) and block.style != "sketch":
             marks = {"heading": "## ", "command": "    "}.get(block.style, "")
             parts.append(marks + _markdown(block.text))
         elif isinstance(block, Grid):
@@ -78,7 +78,8 @@ def _html_cell(cell: Cell, tag: str, numeric: bool) -> str:
 def html_block(block: Block) -> str:
     if isinstance(block, Text):
         tag = {"heading": "h3", "command": "pre"}.get(block.style, "p")
-        return f'<{tag} class="{block.style}">{escape(block.text)}</{tag}>'
+        written = f'<{tag} class="{block.style}">{escape(block.text)}</{tag}>'
+        return "" if block.style == "sketch" else written
     if isinstance(block, Drawing):
         # As an image, a drawing can run nothing and its ids cannot clash with another's.
         source = "data:image/svg+xml;base64," + base64.b64encode(block.svg.encode()).decode()

@@ -15,7 +15,7 @@ from warlore.engine.procedure import Procedure
 from warlore.engine.question import ask
 from warlore.engine.referee import Referee
 from warlore.engine.report import Block, Cell, Grid, Marked, Report, Text
-from warlore.engine.rulebook import Entry, Row, Rulebook, Rules
+from warlore.engine.rulebook import Entry, Rulebook, Rules
 from warlore.errors import BadInput
 from warlore.lab.answers import titled
 
@@ -52,26 +52,24 @@ def parameters_grid(parameters: Iterable[Field], title: str = "") -> Grid:
     return Grid(["Parameter", "Is", "Takes", "Default"], rows, title)
 
 
-def row_words(row: Row) -> str:
-    """A row's cells, leaving out those that are as usual."""
-    cells: list[str] = []
-    for field in fields(type(row))[1:]:
-        value = msgspec.to_builtins(row).get(field.name) if field.name != "effects" else None
-        if field.name == "effects":
-            cells += map(str, row.effects)  # type: ignore[attr-defined]
-        elif value is not None and value != msgspec.to_builtins(
-            None if field.required else field.default
-        ):
-            cells.append(f"{field.name.replace('_', ' ')} {shown(value).replace(',', ', ')}")
-    return "; ".join(cells)
+def in_words(value: Any, between: str = ", ") -> str:
+    """A value for reading. A struct speaks for itself, or leaves out what is as usual."""
+    if isinstance(value, msgspec.Struct):
+        if type(value).__str__ is not object.__str__:
+            return str(value)
+        cells = zip(fields(type(value)), msgspec.structs.astuple(value), strict=True)
+        value = {f.name: cell for f, cell in cells if f.name != "name" and cell != f.default}
+    if isinstance(value, Mapping):
+        named = ((str(name).replace("_", " "), cell) for name, cell in value.items())
+        return between.join(n if c is True else f"{n} {in_words(c)}" for n, c in named)
+    if isinstance(value, tuple):
+        nested = any(isinstance(item, tuple | msgspec.Struct) for item in value)
+        return ", ".join(f"({in_words(item)})" if nested else in_words(item) for item in value)
+    return f"{value:g}" if isinstance(value, float) else shown(value)
 
 
 def value_words(entry: Entry) -> str:
-    return (
-        shown(entry.value).replace(",", ", ").replace("  ", " ")
-        if entry.takes
-        else row_words(entry.value)
-    )
+    return in_words(entry.value, "; ")
 
 
 def origin_words(entry: Entry) -> Cell:

@@ -8,7 +8,7 @@ import msgspec
 
 from warlore.engine.game import Game
 from warlore.engine.procedure import Procedure
-from warlore.engine.report import Marked
+from warlore.engine.report import Grid, Marked, percent
 from warlore.engine.rulebook import Entry, Rulebook, Rules
 from warlore.errors import BadInput
 from warlore.lab.formats import cell_text
@@ -18,6 +18,11 @@ from warlore.lab.subjects import Rule
 
 MOST_GRIDS = 4
 MOST_DOWN, MOST_ACROSS = 13, 7
+
+
+def _chart(grid: Grid) -> dict[str, Any]:
+    rows = [[[cell_text(cell), not n] for n, cell in enumerate(row)] for row in grid.rows]
+    return {"title": grid.title, "note": "", "columns": grid.columns, "rows": rows}
 
 
 def _entry(entry: Entry, group: str, shared_note: str) -> dict[str, Any]:
@@ -35,7 +40,7 @@ def _entry(entry: Entry, group: str, shared_note: str) -> dict[str, Any]:
 def _look_up(game: Game, procedure: Procedure[..., Any], book: Rulebook) -> dict[str, Any] | None:
     """A grid over the first two numbers that a procedure needs; a cost goes across."""
     usual = procedure.usual(book)
-    needed = [field for field in procedure.parameters if field.required]
+    needed = [field for field in procedure.parameters if field.required] or procedure.parameters
     scales = [f for f in needed if len(usual[f.name]) > 1 and type(usual[f.name][0]) is int][:2]
     scales.sort(key=lambda field: field.about.cost)
     limits = (MOST_DOWN, MOST_ACROSS)
@@ -45,27 +50,28 @@ def _look_up(game: Game, procedure: Procedure[..., Any], book: Rulebook) -> dict
     fixed = {k: v for k, v in procedure.example(book).items() if k not in [a.name for a in axes]}
     with suppress(BadInput):
         swept = sweep(Rule(game.name, procedure), book, axes, fixed)
-        if not swept.what.startswith("chance") or all(
-            s.value in (0, 1, None) for r in swept.rows for s in r
+        is_chance = swept.what.startswith("chance")
+        if all(
+            square.value is None or square.value % 1 == 0 for row in swept.rows for square in row
         ):
-            return None
+            return None  # No dice to look up.
         has_best = scales[-1].about.cost or scales[-1].about.option
         rows = [
             [
                 [
-                    "–" if s.value is None else f"{s.value:.0%}"[:-1],
+                    "–" if s.value is None else percent(s.value, 0)[:-1] if is_chance else s.text,
                     has_best and isinstance(cell, Marked),
                 ]
                 for s, cell in zip(row, swept.cells(row), strict=True)
             ]
             for row in swept.rows
         ]
-        downs = list(map(cell_text, axes[0].values)) if axes[1:] else ["%"]
+        downs = list(map(cell_text, axes[0].values)) if axes[1:] else [""]
         where = [f"{axes[0].name} down"] * len(axes[1:]) + [f"{axes[-1].name} across"]
         where += [f"{name} {value}" for name, value in fixed.items()]
         return {
             "title": procedure.summary,
-            "note": f"Per cent {swept.what}; {', '.join(where)}.",
+            "note": f"{'Per cent' if is_chance else 'The'} {swept.what}; {', '.join(where)}.",
             "columns": ["", *map(str, axes[-1].values)],
             "rows": [[[down, True], *row] for down, row in zip(downs, rows, strict=True)],
         }
@@ -87,16 +93,20 @@ def sheet(game: Game, book: Rulebook, paper: str = "a4") -> bytes:
         sections.append(
             {"title": title, "note": note, "entries": [_entry(e, name, note) for e in group]}
         )
-    grids = filter(
-        None, (_look_up(game, procedure, book) for procedure in game.procedures.values())
-    )
+    asked = [typed.split()[0].partition(".")[2] for typed in game.questions.values()]
+    procedures = sorted(game.procedures.values(), key=lambda procedure: procedure.name not in asked)
+    grids = [grid for procedure in procedures if (grid := _look_up(game, procedure, book))]
+    grids.sort(key=lambda grid: not grid["note"].startswith("Per cent"))
     data = {
         "title": game.title,
         "credit": game.credit,
         "houses": book.houses,
         "removed": [key for key in game.rulebook.entries if key not in book.entries],
         "paper": paper,
-        "grids": [grid for grid, _ in zip(grids, range(MOST_GRIDS), strict=False)],
+        "grids": [
+            *map(_chart, game.charts(Rules(book)) if game.charts else ()),
+            *grids[:MOST_GRIDS],
+        ],
         "sections": sections,
     }
     template = files(__package__).joinpath("sheet.typ").read_bytes()

@@ -16,17 +16,19 @@
     if it.house [★ ]
     strong(it.name)
     if it.assumed [†]
-    [: #it.value. ]
+    if it.value == "" [: ] else [: #it.value.trim(".", at: end). ]
     text(quiet, it.note)
   }),
 )
 
 #let look-up(it) = block(breakable: false, {
   section-title(it.title)
-  par(text(quiet, it.note))
+  if it.note != "" { par(text(quiet, it.note)) }
+  set text(0.9em)
   table(
-    columns: (1fr,) * it.columns.len(), align: center, inset: (x: 0pt, y: 0.3em), stroke: 0.3pt + luma(170),
-    fill: (x, y) => if x == 0 or y == 0 { luma(235) },
+    columns: (auto,) + (1fr,) * (it.columns.len() - 1), align: center,
+    inset: (x, y) => (x: if x == 0 { 0.5em } else { 0pt }, y: 0.3em),
+    stroke: 0.3pt + luma(170), fill: (x, y) => if x == 0 or y == 0 { luma(235) },
     ..it.columns.map(strong),
     ..it.rows.join().map(((words, bold)) => if bold { strong(words) } else { words }),
   )

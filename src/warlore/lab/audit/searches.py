@@ -42,8 +42,8 @@ def certainties(survey: Survey) -> Iterator[Finding]:
     rolled = [case for case, odds in survey.odds.items() if odds.rolls_dice]
     meant = {measure: values for measure, values in survey.measured.items() if measure.better}
     for measure, chances in (meant or survey.measured).items():
-        if set(chances.values()) == {0, 1} and len(survey.fields) > 1:
-            continue  # The parameters settle this field, and the dice are for another.
+        # Where the dice never decide a field, they are most likely rolled for another one.
+        settled = set(chances.values()) == {0, 1} and len(survey.fields) > 1
         for chance, kind, told in ((1, "sure", "is certain"), (0, "impossible", "never happens")):
             holds = [case for case in rolled if chances[case] == chance]
             if measure.values and holds:
@@ -51,7 +51,7 @@ def certainties(survey: Survey) -> Iterator[Finding]:
                 # A sure gain or a missing risk is what players will exploit.
                 exploitable = (measure.better > 0) == (chance == 1)
                 weight = (0.5 if exploitable else 0.2) + 0.2 * len(holds) / len(rolled)
-                weight -= 0.02 * (len(survey.parameters) + len(survey.fields))
+                weight -= 0.02 * (len(survey.parameters) + len(survey.fields)) + 0.3 * settled
                 message = f"Whatever the dice, {measure.event} {told} {where}."
                 command = survey.command("odds", holds[0])
                 yield Finding(kind, survey.name, message, command, weight, str(measure))

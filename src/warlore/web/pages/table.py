@@ -51,16 +51,18 @@ class _Table:
         self.listings = self.seen = 0
         self.working = False
         self.path = shelf.find(sight.name)
-        with box("table-top" if view.drawing else "table-top undrawn"):
-            self._lay_out_drawing()
-            with box("card acting"):
-                self._lay_out_actions()
-            with box("card position"):
-                self.position = ui.html(sanitize=False)
-            with box("card logged"):
-                heading("The log, latest first")
-                self.log = ui.html(sanitize=False).classes("log").props("role=log tabindex=0")
-                self._lay_out_devices()
+        with box("table-top" if view.drawing else "table-top undrawn") as self.whole:
+            with box("stack"):
+                self._lay_out_drawing()
+                with box("card position"):
+                    self.position = ui.html(sanitize=False)
+            with box("stack"):
+                with box("card"):
+                    self._lay_out_actions()
+                with box("card"):
+                    heading("The log, latest first")
+                    self.log = ui.html(sanitize=False).classes("log").props("role=log tabindex=0")
+                    self._lay_out_devices()
         self.show(view)
         ui.timer(WATCH_EVERY, self.watch)
 
@@ -125,6 +127,7 @@ class _Table:
         if view.moment != self.view.moment:
             self.advice.show(Answer(""))
         self.view, self.pending = view, None
+        self.whole.props["data-moment"] = view.moment
         self.prompt.text, self.drawing.content = view.prompt, view.drawing
         self.position.content = view.position
         self.log.content = "".join(
