@@ -320,3 +320,10 @@ def test_the_shipped_schools_are_rows_that_a_house_rule_changes():
 def test_a_senseless_house_rule_is_refused(house, why):
     with pytest.raises(BadInput, match=why):
         amended(GAME.rulebook, house)
+
+
+@pytest.mark.parametrize(("y", "now", "ends"), [(66, "movement", 62), (56, "react", 56)])
+def test_a_flyer_grounded_as_it_charges_goes_only_as_far_as_it_can_walk(y, now, ends):
+    reds = [base("CO MI", 50, 50, orders="halt"), magician(["earth", "water"], magic=2, y=5)]
+    game = Game([base("OO FLY", 50, y)], reds).charge("A1 B1").do("cast BC1 ground A1")
+    assert (game.now, round(game["A1"].place.y, 2)) == (now, ends)

@@ -151,8 +151,15 @@ def test_a_base_pivots_out_of_a_line_to_charge():
 
 def test_a_base_that_receives_a_charge_gives_up_its_own():
     game = Game([base("OO HC", 50, 60)], [base("OO HC", 50, 50)])
-    game.do("charge A1 B1", "charge B1 A1", "react", "melee 0 0")
+    game.do("charge A1 B1", "charge B1 A1", "react", "done", "melee 0 0")
     assert (game["B1"].place.y, game.now) == (50, "movement")
+
+
+@pytest.mark.parametrize(("met", "y"), [(54, 57), (57, 60)])
+def test_a_counter_charge_is_placed_by_the_book_and_met_there(met, y):
+    game = Game([base("OO HC", 50, 60)], [base("OO HC", 50, 50)]).charge("A1 B1")
+    game.do("react", f"place B1 50 {met}", "done", "melee 0 0")
+    assert (game["A1"].place.y, game.now, len(game.told("Melee:"))) == (approx(y), "movement", 1)
 
 
 @pytest.mark.parametrize(

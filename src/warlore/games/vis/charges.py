@@ -154,7 +154,9 @@ def run_charge(table: Table, position: Position, moment: Moment) -> Position:
         table.log(f"{base} {reason}, and its charge stops at {position.scale.spot(place)}.", RULE)
         return position.change(base, place=place)
     start = ground.facing(position, base, to.facing)
-    reach = dist(start.centre, to.centre)
+    allowed = ground.distance_allowed(rules, position, base, "charge")  # Magic may have cut it.
+    reach = min(dist(start.centre, to.centre), allowed)
+    moment = replace(moment, to=(to := start.moved(reach)))
     inches, met = _first_met(rules, position, base, start, reach, moment.other)
     hostile = [solid for solid in met if solid.side != base.side]
     for solid in hostile:
@@ -258,17 +260,21 @@ def react(table: Table, position: Position, moment: Moment) -> Position:
         return after.change(base, reaction="halt")
     if not isinstance(action, Evade):
         table.log(f"{base} reacts by the book.", BOOK)
-        return after.change(base, reaction="other")
+        return after.change(base, reaction="other").then(*_by_hand(base, charger, "reaction"))
     after = after.change(base, reaction="evade")
     if not table.rules.evade.enabled:
         table.log(f"{base} evades by the book.", BOOK)
         after = after.stopped(charger).change(base, moved=True).change(charger, moved=True)
-        by_hand = Moment("book evade", base.side, base.id, charger.id)
-        return after.then(by_hand, Moment("contact", charger.side, charger.id))
+        return after.then(*_by_hand(base, charger, "evade"))
     parting = (step for target in targets for step in shot(base, target, "parting"))
     assert moment.to
     coming = charger.place.placed(charger.place.centre, moment.to.facing)
     return after.then(*parting, Moment("evade", base.side, base.id, how=action.face, to=coming))
+
+
+def _by_hand(base: Base, charger: Base, what: str) -> tuple[Moment, Moment]:
+    worked = Moment("by hand", base.side, base.id, charger.id, what)
+    return worked, Moment("contact", charger.side, charger.id)
 
 
 def contact(table: Table, position: Position, moment: Moment) -> Position:

@@ -165,7 +165,7 @@ SETTLED_BY: dict[str, Callable[[Table, Position, Moment], Position]] = {
     "contact": charges.contact,
     "evade": evading.flee,
     "evaded": evading.end_evade,
-    "book evade": umpire.book_evade,
+    "by hand": umpire.by_hand,
     "go": movement.go,
     "passed through": movement.passed_through,
     "startle": beasts.startle,

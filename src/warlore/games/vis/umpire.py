@@ -110,9 +110,12 @@ def rout(table: Table, position: Position, moment: Moment) -> Position:
     return decide(prompt, corrections(table, position, moment), also=usual) or position
 
 
-def book_evade(table: Table, position: Position, moment: Moment) -> Position:
+def by_hand(table: Table, position: Position, moment: Moment) -> Position:
+    """`how` names what is worked out: an evade, or another reaction to a charge."""
     both = f"{position.piece(moment.piece)} and {position.piece(moment.other)}"
-    prompt = f"Work the evade from the book. Place and mark {both}, then say done."
+    prompt = (
+        f"Work the {moment.how} from the book. Place and mark {both} as need be, then say done."
+    )
     return decide(prompt, corrections(table, position.then(moment), moment)) or position
 
 
