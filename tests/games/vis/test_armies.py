@@ -110,6 +110,11 @@ def test_a_file_named_in_a_scenario_is_never_opened():
         start(File.open(SUMER))
 
 
+def test_a_house_rule_given_as_a_scenario_is_told_for_what_it_is():
+    with pytest.raises(BadInput, match="give it after --house"):
+        start(File.open(SUMER.with_name("steam.toml")))
+
+
 def test_special_troops_are_fielded_once():
     with pytest.raises(BadInput, match="Lagash: Bodyguard are Special"):
         start(File.open(SUMER), File("r.toml", RIVALS.replace(b"archers", b"Bodyguard")))

@@ -327,3 +327,9 @@ def test_a_flyer_grounded_as_it_charges_goes_only_as_far_as_it_can_walk(y, now, 
     reds = [base("CO MI", 50, 50, orders="halt"), magician(["earth", "water"], magic=2, y=5)]
     game = Game([base("OO FLY", 50, y)], reds).charge("A1 B1").do("cast BC1 ground A1")
     assert (game.now, round(game["A1"].place.y, 2)) == (now, ends)
+
+
+def test_a_school_that_nobody_can_cast_is_not_listed_as_assumed():
+    game = Game([base("CO MI", 50, 90), magician(["air", "water"])], [base("CO MI", 50, 5)])
+    assumed = game.until("victory").rules.assumptions()
+    assert [one.key for one in assumed if one.key.startswith("schools.")] == []

@@ -1,6 +1,7 @@
 """Optional rule: combined schools of magic. Each is a rulebook row, which this applies."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -119,18 +120,18 @@ class Casting(Deed[Cast]):
         return self.moment.how or "any"
 
     def _casters(self) -> Iterator[tuple[Officer, School]]:
-        for caster in self.position.officers_of(self.side):
-            if caster.magic_left and caster.schools and self.rules.magic.enabled:
-                yield from ((caster, school) for school in self.rules.schools.values())
+        """Each with the schools that he has and can pay for. No other is noted as assumed."""
+        schools = [entry.value for entry in self.rules.rulebook.rows["schools"].values()]
+        for caster, school in product(self.position.officers_of(self.side), schools):
+            paid = school.cost <= caster.magic_left
+            if paid and {*needs(self.rules, school)} <= {*caster.schools}:
+                yield caster, school
 
     def proposals(self) -> Iterator[Cast]:
         """At a pause for magic, only what bears on that moment is offered."""
         pause = self.moment.name == "magic"
         for caster, school in self._casters():
-            timely = school.when == self.when or (school.when == "any" and not pause)
-            if not timely or school.cost > caster.magic_left:
-                continue
-            if not set(needs(self.rules, school)) <= set(caster.schools):
+            if school.when != self.when and (pause or school.when != "any"):
                 continue
             most = min(caster.magic_left, 6 * school.cost)
             paid = range(school.cost, most + 1, school.cost) if school.scales else (0,)

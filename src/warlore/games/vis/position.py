@@ -158,8 +158,8 @@ class Position(State, frozen=True, kw_only=True):
         piece = self.piece(name)
         if not isinstance(piece, kind):
             raise Illegal(f"{piece} is not {_KINDS[kind]}")
-        if side not in (None, piece.side):
-            raise Illegal(f"{piece} is on the wrong side for that")
+        if side is not None and side != piece.side:
+            raise Illegal(f"{piece} is on the wrong side: name one of {self.armies[side].name}")
         return piece
 
     def base(self, name: str, side: int | None = None) -> Base:

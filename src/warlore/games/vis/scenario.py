@@ -254,6 +254,8 @@ def read_scenario(
     """The first army written faces up the table, and the second down it."""
     data = file.toml()
     with at(file.name):
+        if "game" in data and "army" not in data:
+            raise BadInput("this is a house rule, not a scenario: give it after --house")
         scenario = build(_Scenario, data)
         if len(scenario.army) != 2:
             raise BadInput(f"a scenario has two of [[army]], not {len(scenario.army)}")
