@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from tests.games.warhammer.duels import (
+    LIGHT_WINDS,
     battle_of,
     disagreement,
     duel_file,
@@ -35,21 +36,63 @@ def duel(*files, house=None, **values):
     return GAME.command("duel").run(Job(files, rules_with(house or {})), values)
 
 
-@pytest.mark.parametrize(("edition", "seed"), list(product(EDITIONS, range(5))))
+@pytest.mark.parametrize(("edition", "seed"), list(product(EDITIONS, range(3))))
 def test_the_tuned_solver_equals_the_general_one(edition, seed):
     assert disagreement(*random_duel(edition, seed)) < 1e-8
 
 
+def caster(name, level, *values, **more):
+    return wizard(name, level, *({"cast": cast, "worth": 9 * cast} for cast in values), **more)
+
+
+def army(*wizards, **more):
+    return {"wizard": list(wizards), **more}
+
+
+ONE, OTHER = army(caster("One", 1, 5)), army(caster("Other", 1, 6))
+FINISHED_AND_FREE = {"miscast.seventh.free-spell.finished": True}
+# Each turns on a point that small random duels seldom reach: rules, phases, house rule, armies.
+CORNERS = {
+    "a dispeller drops out": (
+        "8th", 1, {"eighth.pool_limit": 2}, army(caster("A", 1, 4, 5)), army(caster("B", 2)),
+    ),
+    "nothing is retained after a miscast": (
+        "winds", 2, {"winds.retain_after_miscast": False}, ONE, OTHER,
+    ),
+    "extra dice are not retained": (
+        "winds", 2, {"winds.retain_any_dice": False, "winds.retain_low": 3},
+        ONE | {"extra_power": 1}, OTHER | {"extra_dispel": 1},
+    ),
+    "a stone is saved for later": (
+        "6th", 3, {}, army(caster("A", 1, 8, stones=1)), {"scrolls": 1},
+    ),
+    "incantations go in order": (
+        "7th", 1, {}, {"extras": ["tomb-prince", {"kind": "liche-priest", "worth": 10}]},
+        {"scrolls": 1},
+    ),
+    "a finished wizard's dice are gone": (
+        "7th", 1, FINISHED_AND_FREE, army(caster("A", 4, 5)), OTHER | {"extra_dispel": -9},
+    ),
+    "a free spell is no harder": ("6th", 1, {}, ONE, army(caster("B", 2, 4, 9))),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("corner", CORNERS)
+def test_the_solvers_agree_in_the_corners(corner):
+    edition, phases, house, *armies = CORNERS[corner]
+    rules = rules_with(LIGHT_WINDS, house)
+    battle = battle_of(*armies, book=rules, rules=edition, phases=phases, miscast_cost=5)
+    assert disagreement(battle, rules) < 1e-8
+
+
 def test_a_duel_small_enough_to_work_by_hand():
     """Two dice make 5+ in 30 ways of 36. One is irresistible, and two 1s miscast in one more."""
-    caster = {"wizard": [wizard("Lone", 1, {"cast": 5, "worth": 36})]}
-    report = duel(
-        duel_file(caster, {"extra_dispel": -9}, phases=1, miscast="plain"), miscast_cost=72
-    )
+    lone = {"wizard": [wizard("Lone", 1, {"cast": 5, "worth": 36})]}
+    report = duel(duel_file(lone, {"extra_dispel": -9}, phases=1, miscast="plain"), miscast_cost=72)
     assert report.data["value"] == pytest.approx(30 - 2)
     assert report.data["first_spells"] == pytest.approx(30 / 36)
     assert report.data["first_miscasts"] == pytest.approx(1 / 36)
-    scroll = duel(duel_file(caster, {"scrolls": 1}, phases=1), miscast="plain", miscast_cost=0)
+    scroll = duel(duel_file(lone, {"scrolls": 1}, phases=1), miscast="plain", miscast_cost=0)
     assert scroll.data["value"] == pytest.approx(1)
 
 
@@ -131,16 +174,16 @@ def test_bad_duels_are_refused(armies, values, why):
 
 
 @pytest.mark.parametrize(
-    ("army", "terms"),
+    ("side", "terms"),
     [
         ({"wizard": [wizard("W", 4, *[{"cast": 5}] * 15)]}, {}),
         ({"scrolls": 12, "wizard": [wizard("W", 4, "Fireball", stones=6)] * 12}, {}),
         (A, {"points": 100_000}),
     ],
 )
-def test_a_duel_past_the_limits_is_refused(army, terms):
+def test_a_duel_past_the_limits_is_refused(side, terms):
     with pytest.raises(TooBig):
-        duel(duel_file(army, army, **terms))
+        duel(duel_file(side, side, **terms))
 
 
 RICH = {
