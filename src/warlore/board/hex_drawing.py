@@ -70,7 +70,7 @@ def ground(
         x, y = centre(board, hex)
         yield svg.text(hex, x, y - 18, 10.5, fill_opacity=0.5 if hex in busy else 0.8)
         if hex in busy:
-            yield svg.text(letter, x - 21, y, 12, font_weight="bold", fill_opacity=0.7)
+            yield svg.text(letter, x - 21, y, 12, font_weight="bold")
         else:
             yield svg.text(letter, x, y, 18, font_weight="bold", fill_opacity=0.6)
     for hex, name in cities:

@@ -225,3 +225,11 @@ def test_a_beaten_side_is_passed_over_and_the_last_army_wins():
     assert scene.pass_turn().state.side == 2
     assert scene.set("H1", side=2).pass_turn().state.phase == "over"
     assert scene.do(None).state.winner == 2
+
+
+def test_the_printed_charts_give_the_printed_values_and_a_logged_result():
+    values, lines, columns, results = GAME.charts(RULES)
+    assert values.rows[2][values.columns.index("O")] == 5  # Yellow in orange (2.21).
+    assert lines.rows[1][lines.columns.index("Y")] == "best"  # Green against yellow.
+    reached = [row[columns.columns.index("best")] for row in columns.rows].index("+2")
+    assert results.rows[reached][results.columns.index("4")] == "3"

@@ -71,3 +71,10 @@ def test_it_is_drawn_for_the_vortex_in_a_users_scenario(tmp_path, capsys):
 def test_a_bad_question_is_refused(capsys, word, message):
     assert main(["vortex", word]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_map_alone_is_taken_to_be_empty(tmp_path, capsys):
+    (path := tmp_path / "map.csv").write_text(",1,2\n1,B,G\n2,R,X\n")
+    assert main(["vortex", str(path), "start=101", "colour=Red", "turns=1", "--json"]) == 0
+    answer = json.loads(capsys.readouterr().out)
+    assert answer["hexes"] == {"0102": "1/6", "0201": "1/6"} and answer["stacks"] == []

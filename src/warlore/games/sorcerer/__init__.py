@@ -1,6 +1,7 @@
 """Sorcerer (SPI, 1975), with Ken Newall's four spells."""
 
 from warlore.engine.game import Game
+from warlore.games.sorcerer.charts import charts, not_in_force
 from warlore.games.sorcerer.rows import Kind, Spell, check
 
 GAME = Game(
@@ -11,7 +12,8 @@ GAME = Game(
     rows={"units": Kind, "spells": Spell},
     check=check,
     commands={"vortex": "drifting:vortex_map"},
-    not_in_force=lambda rules: ["map.stand_in."],
+    charts=charts,
+    not_in_force=not_in_force,
     played_by="play:Sorcery",
     questions={
         "Does a crash course in two colours stick?": "sorcerer.learn colours=2",

@@ -68,7 +68,7 @@ def combat(
     defence: Annotated[int, About("the defenders' total", 0, 200, usual=range(2, 15, 2))],
     line: Annotated[Line, About("set by the two colours")] = "neutral",
 ) -> Result:
-    """One attack or bolt on the stand-in combat table."""
+    """One attack or bolt on the combat table, on the neutral line unless another is named."""
     return Attack(attack, defence, line).roll(table, "the attack", "Combat")
 
 

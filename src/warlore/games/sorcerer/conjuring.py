@@ -45,12 +45,10 @@ class Conjure(Magic, frozen=True):
             raise Illegal(f"no {kind.name} can be conjured", RULE)
         world.afford(sorcerer, kind.cost, RULE)
         require_colour(sorcerer, self.colour, RULE)
-        where, ground = world.rules.conjuring.hexes, world.ground(sorcerer.hex)
-        if (
-            where != "any"
-            and ground != self.colour
-            and (where, ground) != ("own or white", "white")
-        ):
+        ground = world.ground(sorcerer.hex)
+        where = world.rules.conjuring.hexes
+        on_white = where == "own or white" and ground == "white"
+        if not (ground == self.colour or on_white or where == "any"):
             raise Illegal(f"nothing {self.colour} can be conjured on {ground}", RULE)
         if kind.nature == "fortress" and world.has(world.hexes[sorcerer.hex], "fortress"):
             raise Illegal(f"{sorcerer.hex} has a fortress already", RULE)

@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Struct
 
-from warlore.board.hex import Hex
+from warlore.board.hex import Hex, HexMap
 from warlore.engine.branches import chances
 from warlore.engine.fields import About
 from warlore.engine.game import Job, command
@@ -23,7 +23,7 @@ from warlore.games.sorcerer.combat import Result
 from warlore.games.sorcerer.drawing import draw_odds
 from warlore.games.sorcerer.orders import chart_colours, sorcerers
 from warlore.games.sorcerer.position import Position
-from warlore.games.sorcerer.scenario import Setup, Shipped, opening, shipped_map
+from warlore.games.sorcerer.scenario import Setup, Shipped, map_alone, opening, shipped_map
 from warlore.games.sorcerer.vortices import Drift, colour_attack, drift, exposed
 from warlore.games.sorcerer.world import World, counted
 
@@ -41,8 +41,8 @@ def _start(world: World, text: str) -> Hex:
     return hex
 
 
-def _empty_map(rules: Rules) -> World:
-    return World(Position("", shipped_map(rules, rules.map.stand_in), (), 0), rules)
+def _empty_map(rules: Rules, board: HexMap | None = None) -> World:
+    return World(Position("", board or shipped_map(rules, rules.map.stand_in), (), 0), rules)
 
 
 class Visit(Outcome, frozen=True):
@@ -190,8 +190,11 @@ def vortex_map(
     Give a Sorcerer scenario or map file to ask about a position of your own.
     """
     rules = job.rules
-    scenario = scenario or (Setup().scenario if job.files else rules.map.stand_in)
-    world = World(opening(Setup(scenario), job.files, rules), rules)
+    if not scenario and (board := map_alone(rules, job.files)):
+        world = _empty_map(rules, board)
+    else:
+        scenario = scenario or (Setup().scenario if job.files else rules.map.stand_in)
+        world = World(opening(Setup(scenario), job.files, rules), rules)
     start, colour = _the_vortex(world, start, colour)
     odds = reach(world, start, turns)
     risks, within = _risks(world, colour, odds), f"within {counted(turns, 'turn')}"

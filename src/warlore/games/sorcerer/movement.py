@@ -53,22 +53,22 @@ class Party:
     def __init__(self, world: World, units: Stack) -> None:
         self.world, self.units, self.start = world, units, units[0].hex
         self._names = {unit.name for unit in units}
-        self._escorted = world.has(units, "sorcerer")
-        self._magical = {unit.name for unit in units if world.nature(unit) == "magical"}
+        self.escorted = world.has(units, "sorcerer")
+        self.magical = [unit for unit in units if world.nature(unit) == "magical"]
         self._plain: int = world.rules.movement.plain
 
     def leave(self, unit: Unit, hex: Hex, first: bool) -> int:
         """What one of them pays to leave a hex, which may be the first of its path."""
         world, cost = self.world, self._plain
         others = world.hexes.get(hex, ())
-        if unit.name in self._magical:
+        if unit in self.magical:
             troll = bool(others) and any(
                 o.side == unit.side and o.name not in self._names and world.kind(o).opens_path
                 for o in others
             )
             clogs = clogs_on(world, unit, hex, unit.moved or not first) if world.clogs else ()
             colour, ground = unit.colours[0], world.ground(hex)
-            cost = magical_exit(world.rules, colour, ground, self._escorted, troll, clogs)
+            cost = magical_exit(world.rules, colour, ground, self.escorted, troll, clogs)
         if others and any(other.side != unit.side for other in others):
             cost += world.rules.movement.disengage
         if world.in_force:
@@ -181,14 +181,10 @@ def _tell_clogs(party: Party, path: Sequence[Hex], table: Table) -> None:
     for step, hex in enumerate(path[:-1]):
         if not any(clog.hex == hex for clog in world.clogs):
             continue
-        for unit in party.units:
-            if world.nature(unit) != "magical":
-                continue
+        for unit in party.magical:
             passing = unit.moved or step > 0
             if clogs := clogs_on(world, unit, hex, passing):
-                rule = (
-                    "2.23" if world.has(party.units, "sorcerer") else "2.24" if passing else "2.21"
-                )
+                rule = "2.23" if party.escorted else "2.24" if passing else "2.21"
                 extra = drag(world.rules, clogs, world.ground(hex))
                 table.log(f"The clog in {hex} accounts for {extra} of {unit.name}'s points.", rule)
             else:

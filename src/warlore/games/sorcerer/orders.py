@@ -139,8 +139,10 @@ def proposals(world: World) -> Iterator[Order]:
     army = world.army(world.side)
     for hex in dict.fromkeys(unit.hex for unit in army):
         movers = [unit for unit in world.stack(hex, world.side) if can_move(world, unit)]
-        for party in [[unit] for unit in movers] + [movers] * (len(movers) > 1):
-            yield from dict.fromkeys(_moves(world, party))
+        for unit in movers:
+            yield from dict.fromkeys(_moves(world, [unit]))
+        if len(movers) > 1:
+            yield from dict.fromkeys(_moves(world, movers))
     for sorcerer in sorcerers(world, army):
         if world.points(sorcerer):
             yield from in_place(world, sorcerer)

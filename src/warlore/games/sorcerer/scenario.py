@@ -196,9 +196,19 @@ def shipped_map(rules: Rules, name: str) -> HexMap:
     return _map(rules, _shipped_lines(rules, name))
 
 
+def _has_sides(text: Sequence[Line]) -> bool:
+    return not all(_about_map(line) or line.keyword == "title" for line in text)
+
+
+def map_alone(rules: Rules, files: Sequence[File]) -> HexMap | None:
+    """The map of files that hold nothing else."""
+    text = [line for file in files for line in _lines(rules, file)]
+    return _map(rules, text) if text and not _has_sides(text) else None
+
+
 def _scenario(rules: Rules, name: str, seed: int | None, files: Sequence[File] = ()) -> Position:
     text = [line for file in files for line in _lines(rules, file)]
-    if all(_about_map(line) or line.keyword == "title" for line in text):
+    if not _has_sides(text):
         # A map alone takes the place of the shipped scenario's.
         has_map = any(map(_about_map, text))
         text += [line for line in _shipped_lines(rules, name) if not (has_map and _about_map(line))]

@@ -130,17 +130,17 @@ class Bolt(Order, frozen=True):
         casters, stack = self.check(world)
         for caster in casters:
             world.pay(caster, world.rules.bolt.cost)
-        attack, who = (
-            attack_on(world, casters, stack),
-            f"bolt by {names(casters)} at {names(stack)}",
-        )
+        attack = attack_on(world, casters, stack)
+        who = f"bolt by {names(casters)} at {names(stack)}"
         if not (layers := layers_on(stack)):
             suffer(world, table, stack, attack.roll(table, who, "Bolts"), "Bolts")
             return
         table.log(f"A {who} meets {counted(layers, 'layer')} of shield.", "3.1")
         left = absorb(table, layers, len(casters), attack.could_harm(world.rules))
         for unit in stack:
-            left -= world.change(unit, layers=min(unit.layers, left)).layers
+            kept = min(unit.layers, left)
+            world.change(unit, layers=kept)
+            left -= kept
 
     def forecast(self, world: World) -> Mapping[str, Fraction]:
         casters, stack = self.check(world)

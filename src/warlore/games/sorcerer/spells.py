@@ -92,10 +92,8 @@ class Cast(Magic, frozen=True):
         return f"{self.sorcerer} casts {self.spell} on {self.target}"
 
     def check(self, world: World) -> tuple[Unit, Spell, Hex, int]:
-        (sorcerer, spell), hex = (
-            world.caster(self.sorcerer, self.spell),
-            world.map.find(self.target),
-        )
+        sorcerer, spell = world.caster(self.sorcerer, self.spell)
+        hex = world.map.find(self.target)
         if spell.name in PRINTED_SPELLS:
             raise Illegal(f"{spell.called} has an order of its own: unleash, clog, shield or teach")
         cost = price(spell, world.map.distance(sorcerer.hex, hex))

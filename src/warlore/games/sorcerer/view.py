@@ -18,13 +18,16 @@ def _where(world: World, hex: str) -> str:
     return f"{hex} {world.ground(hex)} {world.map.city_names.get(hex, '')}".rstrip()
 
 
-def _condition(world: World, unit: Unit) -> str:
-    notes = ["depleted"] * unit.depleted + ["pinned"] * unit.pinned
-    notes += [f"shield of {counted(unit.layers, 'layer')}"] * bool(unit.layers)
-    notes += [f"{clog.colour} clog" for clog in world.clogs if unit.name in clog.holds]
-    notes += [f"{colour} safe after {counted(rolls, 'roll')}" for colour, rolls in unit.probation]
-    notes += {lasting.spell: None for lasting in world.in_force if unit.name in lasting.targets}
-    return ", ".join(notes)
+def _condition(world: World, unit: Unit) -> Iterator[str]:
+    if unit.depleted:
+        yield "depleted"
+    if unit.pinned:
+        yield "pinned"
+    if unit.layers:
+        yield f"shield of {counted(unit.layers, 'layer')}"
+    yield from (f"{clog.colour} clog" for clog in world.clogs if unit.name in clog.holds)
+    yield from (f"{colour} safe after {counted(rolls, 'roll')}" for colour, rolls in unit.probation)
+    yield from dict.fromkeys(spell.spell for spell in world.in_force if unit.name in spell.targets)
 
 
 def _army(world: World, side: int) -> list[Block]:
@@ -35,12 +38,12 @@ def _army(world: World, side: int) -> list[Block]:
             _where(world, unit.hex),
             printed_strength(world, unit),
             world.points(unit),
-            _condition(world, unit),
+            ", ".join(_condition(world, unit)),
         )
         for unit in world.army(side)
     ]
     title = f"{about.name}: {counted(score(world, side), 'victory point')}"
-    off = f" Switched off: {', '.join(about.without)}." * bool(about.without)
+    off = f" Switched off: {', '.join(about.without)}." if about.without else ""
     return [
         Grid(("Unit", "Hex", "Strength", "Points", "Condition"), rows, title),
         Text(f"Spells discovered: {', '.join(about.knows) or 'none'}.{off}"),
@@ -74,7 +77,7 @@ def _map(world: World, viewer: int) -> Text:
         lines += wrap(f"^ beside mountains, which lie between {', '.join(hexsides)}", 80)
     if len(shown) < len(board.terrain):
         lines.append(f"This is the part round {around}. Type draw for the whole map.")
-    return Text("\n".join(["", *lines]), "command")
+    return Text("\n".join(["", *lines]), "sketch")
 
 
 def _lists(world: World) -> Iterator[Text]:

@@ -137,11 +137,8 @@ class World:
 
     def caster(self, name: str, spell_name: str) -> tuple[Unit, Spell]:
         """A sorcerer who may cast this spell, and the spell."""
-        unit, spell, side = (
-            self.sorcerer(name),
-            self.rules.spells[spell_name],
-            self.sides[self.side],
-        )
+        unit, spell = self.sorcerer(name), self.rules.spells[spell_name]
+        side = self.sides[self.side]
         if spell.name in side.without:
             raise Illegal(f"{spell.called} is switched off for {side.name}")
         if spell.name not in side.knows:
