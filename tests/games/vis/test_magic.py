@@ -333,3 +333,10 @@ def test_a_school_that_nobody_can_cast_is_not_listed_as_assumed():
     game = Game([base("CO MI", 50, 90), magician(["air", "water"])], [base("CO MI", 50, 5)])
     assumed = game.until("victory").rules.assumptions()
     assert [one.key for one in assumed if one.key.startswith("schools.")] == []
+
+
+def test_a_school_is_printed_in_the_players_words():
+    assert str(Game().rules.schools["range"]) == (
+        "Earth + Air; costs 1 a step; friend shot: shooting distance -2; "
+        "cast as a base shoots; for the roll"
+    )

@@ -92,9 +92,7 @@ def after_movement(table: Table, position: Position, moment: Moment) -> Position
 
 
 class Upset(Outcome, frozen=True):
-    disordered: Annotated[
-        Literal["no", "after-movement", "at-once"], About(bad=("after-movement", "at-once"))
-    ]
+    disordered: Literal["no", "after-movement", "at-once"]
     morale: Annotated[Literal["no-check", "passed", "failed"], About(bad=("failed",))]
 
 

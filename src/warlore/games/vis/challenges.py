@@ -80,8 +80,8 @@ def _check_enabled(rules: Rules) -> None:
 
 class Answered(Outcome, frozen=True):
     accepted: bool
-    own: Annotated[int, About("your strength afterwards", good=True)]
-    challenger: Annotated[int, About("the challenger's", bad=True)]
+    own: Annotated[int, About("your strength afterwards")]
+    challenger: Annotated[int, About("the challenger's")]
 
 
 class Answering(State, frozen=True):

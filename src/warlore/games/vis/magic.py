@@ -25,17 +25,11 @@ from warlore.games.vis.position import (
     Position,
     condition,
 )
-from warlore.games.vis.rows import NEW_ORDERS, STATUSES, School
+from warlore.games.vis.rows import MOMENTS, NEW_ORDERS, STATUSES, School
 
 N = TypeVar("N", int, float)
 
 RULE = "Vis Magica, Combined Schools"
-MOMENTS = {
-    "any": "at any time",
-    "spotting": "just after a roll to spot",
-    "command": "in the Command phase, once the points are rolled",
-    "shooting": "as a base shoots",
-}
 PROPOSED = 2
 """Targets on each side that are offered to a caster. Any other may be named."""
 

@@ -20,6 +20,12 @@ Arm = Literal[
 Element = Literal["air", "earth", "fire", "water", "void"]
 When = Literal["any", "spotting", "command", "shooting"]
 
+MOMENTS = {
+    "any": "at any time",
+    "spotting": "just after a roll to spot",
+    "command": "in the Command phase, once the points are rolled",
+    "shooting": "as a base shoots",
+}
 NEW_ORDERS = "new orders"
 """The status that gives a base whichever orders the caster names."""
 STATUSES = ("disordered", "grounded", "shaken")
@@ -60,6 +66,10 @@ class Weapon(Row, frozen=True):
         if self.short > self.long:
             raise BadInput("its short range is more than its long range")
 
+    def __str__(self) -> str:
+        ranges = f"ranges {self.short:g} and {self.long:g}" * bool(self.long)
+        return "; ".join(filter(None, [self.title, ranges, "counts as PI" * self.pikes]))
+
 
 class Orders(Row, frozen=True):
     """Orders that a base may be under."""
@@ -87,6 +97,18 @@ class School(Row, frozen=True):
         Literal["roll", "phase", "turn", "battle"],
         About("when a modifier or a free-text effect ends; a status stays until it is removed"),
     ] = "turn"
+
+    def __str__(self) -> str:
+        does = ", ".join(str(effect).removeprefix("target: ") for effect in self.effects)
+        parts = [
+            " + ".join(map(str.title, self.needs)),
+            f"costs {self.cost}{' a step' * self.scales}",
+            f"{self.whose} {self.target}{f' within {self.range:g}' * bool(self.range)}: {does}",
+            "or the reverse" * self.reversible,
+            f"cast {MOMENTS[self.when]}" * (self.when != "any"),
+            f"for the {self.lasts}" * any(isinstance(e, Modify | Say) for e in self.effects),
+        ]
+        return "; ".join(filter(None, parts))
 
     @classmethod
     def vocabulary(cls, rules: Rules) -> Vocabulary:

@@ -10,7 +10,7 @@ from warlore.errors import Illegal
 from warlore.games.vis import magic
 from warlore.games.vis.command import distance_of
 from warlore.games.vis.morale import GROUND, Modifier, Strength, morale
-from warlore.games.vis.rows import NEW_ORDERS, Element
+from warlore.games.vis.rows import MOMENTS, NEW_ORDERS, Element
 from warlore.games.vis.shooting import Band, Distance, Long, Short, band
 
 N = TypeVar("N", int, float)
@@ -59,7 +59,7 @@ def combine(
     row = magic.row(table.rules, school)
     magic.check_schools(table.rules, row, "the caster", knows)
     magic.check_points(row, "the caster", row.cost, points)
-    table.log(f"It costs {row.cost}, and is cast {magic.MOMENTS[row.when]}.", magic.cited(row))
+    table.log(f"It costs {row.cost}, and is cast {MOMENTS[row.when]}.", magic.cited(row))
     return Combined(points // row.cost, row.cost)
 
 
@@ -117,7 +117,7 @@ def command_magic(
 
 class Shocked(Outcome, frozen=True):
     disordered: bool
-    passed: Annotated[bool, About("a morale check taken straight afterwards")]
+    passed: Annotated[bool, About("a morale check taken straight afterwards", good=True)]
     cost: Cost
 
 
