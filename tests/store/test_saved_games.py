@@ -58,6 +58,8 @@ def test_real_dice_are_asked_for_a_handful_at_a_time_even_across_a_restart(begin
     assert match.prompt == "Throw 1d6 for the barrels."
     match.give_dice([1])
     assert match.state.men == (39, 37)
+    fire(match)
+    assert match.throw and match.viewer == 1  # Nobody is shown the other's side meanwhile.
 
 
 def test_undoing_past_a_roll_is_marked_and_gives_no_preview(begin):

@@ -19,4 +19,4 @@ def serving(home, *flags):
             vars(process).update(json.loads(process.stdout.readline()))
             yield process
         finally:
-            process.kill()
+            process.terminate()

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.serving import serving
 from warlore.engine import registry
 from warlore.games.fantasiae.lists import examples
 from warlore.store.match import Match
@@ -240,3 +241,21 @@ def test_two_devices_stay_in_step_and_a_stale_action_is_refused(device, server):
     match.undo()
     moved_on(laptop, since)
     expect(laptop.get_by_role("log")).to_contain_text("UNDO")
+
+
+def test_a_server_killed_mid_game_loses_no_action_that_was_shown(screens, tmp_path):
+    with serving(tmp_path) as doomed, screens["desktop"].new_page() as page:
+        page.goto(f"{doomed.address}table?game=warhammer")
+        page.wait_for_function("window.did_handshake")
+        press(page, "Start the game")
+        arrive(page, "**/table/*")
+        for _ in range(3):
+            take_first_option(page)
+        shown = page.get_by_role("log").locator("p").all_inner_texts()
+        page.locator(".offers button").first.click()
+        doomed.kill()
+    saved = Match.open(tmp_path / "warhammer-1.warlore").log()
+    assert (
+        shown
+        and [f"{line.text} {line.rule}".strip() for line in saved][: len(shown)] == shown[::-1]
+    )

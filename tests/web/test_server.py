@@ -119,7 +119,7 @@ def test_an_action_from_a_position_that_has_gone_is_refused():
 def test_a_heavy_job_is_limited_and_holds_up_nobody():
     async def scene():
         workers = Workers(at_once=1, most=2, seconds=600)
-        workers.start(int, ready=2)
+        workers.start(tuple, ready=2)
         heavy = asyncio.create_task(workers.run(partial(time.sleep, 600)))
         await asyncio.sleep(0)
         assert await workers.run(partial(abs, -1)) == 1 and not heavy.done()

@@ -6,6 +6,7 @@ msgspec's own conversion is not used here because it knows neither letter case n
 import math
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext, suppress
 from types import NoneType
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -145,7 +146,10 @@ def _text(value: Any, kind: Any, about: About) -> str | None:
     if len(text) > MAX_TEXT:
         raise BadInput(f"text may be at most {MAX_TEXT:,} characters")
     if about.formula is not None:
-        outcomes = dice.odds(dice.formula(text, **about.formula)).weights
+        roll, outcomes = dice.formula(text, **about.formula), []
+        # Names have only sample meanings here, so what fails on those may yet be right.
+        with suppress(BadInput) if about.formula else nullcontext():
+            outcomes = dice.odds(roll).outcomes()
         if not all(isinstance(outcome, int) for outcome in outcomes):
             raise BadInput(f"{text!r} can give a fraction: round it with floor() or ceil()")
     return text

@@ -96,6 +96,7 @@ def sheet(game: Game, book: Rulebook, paper: str = "a4") -> bytes:
     asked = [typed.split()[0].partition(".")[2] for typed in game.questions.values()]
     procedures = sorted(game.procedures.values(), key=lambda procedure: procedure.name not in asked)
     grids = [grid for procedure in procedures if (grid := _look_up(game, procedure, book))]
+    grids = [g for n, g in enumerate(grids) if all(g["rows"] != o["rows"] for o in grids[:n])]
     grids.sort(key=lambda grid: not grid["note"].startswith("Per cent"))
     data = {
         "title": game.title,

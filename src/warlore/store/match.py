@@ -113,9 +113,10 @@ class Match:
 
     @property
     def viewer(self) -> int:
-        """Whose eyes to show the table through: whoever must act, or else the first person."""
+        """Whose eyes to show the table through: whoever must act, or else who last did."""
+        actor = self.choice.player if self.choice else self.records[-1].actor
         people = [player for player, bot in enumerate(self.header.bots) if not bot]
-        return self.choice.player if self.choice else (people or [0])[0]
+        return (people or [0])[0] if actor is None else actor
 
     @property
     def prompt(self) -> str:
@@ -133,7 +134,11 @@ class Match:
         self._expect(moment)
         if not self.choice:
             raise BadInput(f"there is nothing to choose now. {self.prompt}")
-        self._save(self._play_on(self.state, action, (), Record(back=self.moment - 1)))
+        self._save(
+            self._play_on(
+                self.state, action, (), Record(back=self.moment - 1, actor=self.choice.player)
+            )
+        )
 
     def give_dice(self, faces: Sequence[int] | None, moment: int | None = None) -> None:
         """Answer `throw` with the dice really thrown, or with None to have them rolled."""
@@ -147,7 +152,7 @@ class Match:
         if wrong := [face for face in faces if face not in throw.faces]:
             raise BadInput(f"a {throw.die} cannot show {wrong[0]}")
         action = msgspec.json.decode(throw.action, type=reduce(or_, self.play.actions) | None)
-        since = Record(back=self.records[-1].back, rolled=True)
+        since = replace(self.records[-1], rolled=True)
         self._save(self._play_on(self.state, action, (*throw.thrown, *faces), since))
 
     def undo(self, moment: int | None = None) -> None:
@@ -229,7 +234,9 @@ class Match:
         def note(**ending: Any) -> None:
             read = tuple(sorted(self.rules.keys_read - known))
             rolled = since.rolled or referee.rolls > 0
-            moments.append((Record(tuple(lines), since.back, rolled, read, **ending), state))
+            moments.append(
+                (Record(tuple(lines), since.back, since.actor, rolled, read, **ending), state)
+            )
             known.update(read)
             lines.clear()
 

@@ -61,6 +61,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     lines: tuple[Line, ...] = ()
     back: int | None = None
     """The record that an undo returns to: where a person last acted."""
+    actor: int | None = None
+    """Which person that was."""
     rolled: bool = False
     """Whether dice have been seen since then."""
     read: tuple[str, ...] = ()

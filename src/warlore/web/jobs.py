@@ -3,7 +3,7 @@
 A house rule arrives as its text and a file as its bytes: nothing here takes a path.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -42,10 +42,11 @@ class Answer(NamedTuple):
     """The same as a page of its own, to download."""
 
 
-def warm_up() -> None:
+def warm_up() -> Iterator[object]:
     """Load everything that a first question would otherwise wait for."""
-    for game in registry.games():
-        _ = game.rulebook, game.procedures, game.played_by and game.play
+    games = registry.games()
+    yield from ((game.rulebook, game.procedures) for game in games)
+    yield from (game.play for game in games if game.played_by)
 
 
 @lru_cache(maxsize=16)

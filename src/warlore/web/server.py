@@ -52,7 +52,7 @@ def run(port: int, lan: bool, ready: Callable[[str, list[str]], None]) -> None:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         QUICK.start(jobs.warm_up, ready=2)
-        PATIENT.start(int, ready=0)
+        PATIENT.start(tuple, ready=0)
         ready(addresses[0], addresses[2:])
         try:
             yield

@@ -7,8 +7,9 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -17,6 +18,8 @@ from warlore.errors import BadInput, TooBig
 from warlore.lab.batches import end_with_parent
 
 T = TypeVar("T")
+WarmUp = Callable[[], Iterable[object]]
+"""Loads things a piece at a time, whenever a new worker has nothing else to do."""
 
 MAX_MEMORY = 2_000_000_000
 PROMPT = 0.3
@@ -31,7 +34,7 @@ def progress(doing: str, done: int, total: int) -> None:
         _pipe.send(("progress", (doing, done, total)))
 
 
-def _work(pipe: Any, niceness: int, warm_up: Callable[[], object]) -> None:
+def _work(pipe: Any, niceness: int, warm_up: WarmUp) -> None:
     global _pipe
     _pipe = pipe
     end_with_parent()
@@ -42,9 +45,12 @@ def _work(pipe: Any, niceness: int, warm_up: Callable[[], object]) -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
-    warm_up()
+    pieces = iter(warm_up())
+    pipe.send("ready")
     while True:
         try:
+            while not pipe.poll() and next(pieces, None):
+                pass
             job = pipe.recv()
         except EOFError:
             return
@@ -59,12 +65,17 @@ def _work(pipe: Any, niceness: int, warm_up: Callable[[], object]) -> None:
 
 
 class _Worker:
-    def __init__(self, niceness: int, warm_up: Callable[[], object]) -> None:
+    def __init__(self, niceness: int, warm_up: WarmUp) -> None:
         spawn = multiprocessing.get_context("spawn")
         self.pipe, theirs = spawn.Pipe()
         self.process = spawn.Process(target=_work, args=(theirs, niceness, warm_up), daemon=True)
         self.process.start()
         theirs.close()
+        self.ready = False
+
+    def wait(self) -> None:
+        with suppress(EOFError, OSError):
+            self.ready = self.ready or bool(self.pipe.recv())
 
     def do(self, job: Callable[[], Any], tell: Progress) -> tuple[str, Any]:
         """Blocks, in a thread, until the job ends or the process does."""
@@ -88,7 +99,7 @@ class Workers:
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
 
-    def start(self, warm_up: Callable[[], object], ready: int) -> None:
+    def start(self, warm_up: WarmUp, ready: int) -> None:
         self._new = partial(_Worker, self._niceness, warm_up)
         self._turns, self._places = asyncio.Semaphore(self._at_once), asyncio.Semaphore(self._most)
         self._idle = [self._new() for _ in range(ready)]
@@ -99,7 +110,7 @@ class Workers:
 
     async def run(self, job: Callable[[], T], tell: Progress = quietly) -> T:
         """Cancelling this, or running out of time, ends the job's process."""
-        loop, started = asyncio.get_running_loop(), time.monotonic()
+        loop = asyncio.get_running_loop()
 
         def told(*news: Any) -> None:
             loop.call_soon_threadsafe(tell, *news)
@@ -111,9 +122,13 @@ class Workers:
                 async with self._turns:
                     worker = self._idle.pop() if self._idle else self._new()
                     self._busy.add(worker)
+                    if not worker.ready:
+                        await loop.run_in_executor(self._threads, worker.wait)
                     started = time.monotonic()
                     doing = loop.run_in_executor(self._threads, worker.do, job, told)
                     await asyncio.wait([doing], timeout=PROMPT)
+                if not doing.done() and not self._idle and len(self._busy) < self._most:
+                    self._idle.append(self._new())  # For whoever comes next.
                 await asyncio.wait([doing], timeout=started + self.seconds - time.monotonic())
                 if not doing.done():
                     raise TooBig(
