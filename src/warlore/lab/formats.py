@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
+from itertools import repeat
 
 from warlore.engine.report import Bar, Block, Cell, Drawing, Grid, Marked, Report, Text
 from warlore.errors import BadInput
@@ -67,12 +68,29 @@ def as_markdown(report: Report) -> str:
     return "\n\n".join(filter(None, [*parts, _markdown(report.assumed_line())])) + "\n"
 
 
-def _html_cell(cell: Cell, tag: str, numeric: bool) -> str:
+def _html_cell(cell: Cell, tag: str, attributes: str) -> str:
     if isinstance(cell, Bar):
         return f'<td class="bar"><span style="width:{cell.share:.1%}"></span></td>'
     text = escape(cell_text(cell))
     inner = f"<mark>{text}</mark>" if isinstance(cell, Marked) else text
-    return f'<{tag} class="figure">{inner}</{tag}>' if numeric else f"<{tag}>{inner}</{tag}>"
+    return f"<{tag}{attributes}>{inner}</{tag}>"
+
+
+def _html_grid(grid: Grid) -> str:
+    # On a phone a table of sentences is set as paragraphs, each cell behind its column's name.
+    wordy = len(grid.columns) > 3 and any(len(cell_text(c)) > 40 for row in grid.rows for c in row)
+    attributes = [
+        ' class="figure"' * numeric + f' data-name="{escape(name)}"' * wordy
+        for name, numeric in zip(grid.columns, numeric_columns(grid), strict=True)
+    ]
+
+    def line(cells: Iterable[Cell], tag: str) -> str:
+        return f"<tr>{''.join(map(_html_cell, cells, repeat(tag), attributes))}</tr>"
+
+    caption = f"<caption>{escape(grid.title)}</caption>" if grid.title else ""
+    body = "".join(line(row, "td") for row in grid.rows)
+    table = f"<table>{caption}<thead>{line(grid.columns, 'th')}</thead>{body}</table>"
+    return f'<div class="grid{" wordy" * wordy}" tabindex="0">{table}</div>'
 
 
 def html_block(block: Block) -> str:
@@ -86,16 +104,7 @@ def html_block(block: Block) -> str:
         caption = escape(block.caption)
         image = f'<img src="{source}" alt="{caption}">'
         return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
-    numeric = numeric_columns(block)
-
-    def line(cells: Iterable[Cell], tag: str) -> str:
-        written = (_html_cell(c, tag, n) for c, n in zip(cells, numeric, strict=False))
-        return f"<tr>{''.join(written)}</tr>"
-
-    caption = f"<caption>{escape(block.title)}</caption>" if block.title else ""
-    body = "".join(line(row, "td") for row in block.rows)
-    table = f"<table>{caption}<thead>{line(block.columns, 'th')}</thead>{body}</table>"
-    return f'<div class="grid" tabindex="0">{table}</div>'
+    return _html_grid(block)
 
 
 def html_body(report: Report, titled: bool = False) -> str:

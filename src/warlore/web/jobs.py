@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from warlore.dice import Distribution
 from warlore.engine import registry
-from warlore.engine.fields import shown
+from warlore.engine.fields import Field, shown
 from warlore.engine.files import File
 from warlore.engine.house import amended
 from warlore.engine.question import Question, ask
@@ -73,12 +73,19 @@ def _chart(name: str, every: Mapping[str, Distribution[Any]], order: Sequence[An
     return plots.bars(name, list(map(tables.label, rows)), series)
 
 
+def _axis_name(field: Field) -> str:
+    name = f"{field.name}: {field.about.text}"
+    return name if field.about.text and len(name) <= 42 else field.name
+
+
 def odds(name: str, values: Values, house: str) -> Answer:
     question = _question(name, values, house)
     now, book = question.odds(), answers.by_the_book(question)
     sets = {"the book": book, "house rules": now} if book else {"chance": now}
     charts = [
-        _chart(n, {t: o.of(n) for t, o in sets.items() if n in o.fields}, field.choices)
+        _chart(
+            _axis_name(field), {t: o.of(n) for t, o in sets.items() if n in o.fields}, field.choices
+        )
         for n, field in now.fields.items()
     ]
     return Answer(formats.html_body(answers.laid_out(question, now, book)), charts)
@@ -105,7 +112,7 @@ def heat_map(name: str, values: Values, house: str, along: Sequence[str], of: st
 def headline(name: str, values: Values) -> str:
     """A question's answer in a few words."""
     now = _question(name, values, "").odds()
-    told = [(m.text(m.of(now)), m) for m in measures(now.fields.values())[:2]]
+    told = [(m.text(m.of(now)), m) for m in measures(now.fields.values()) if m.of(now)][:2]
     return "; ".join(f"{figure} {m}" if m.values else f"{m} {figure}" for figure, m in told)
 
 

@@ -37,7 +37,7 @@ async def page(e: Annotated[list[str] | None, Query()] = None) -> None:
             plain_button("Roll it once", lambda: rolled.ask(partial(jobs.roll_dice, texts())))
             rolled = Panel()
             heading("Try")
-            with box("buttons"):
+            with box("buttons examples"):
                 for name, text in EXAMPLES.items():
                     plain_button(name, partial(typed.set_value, text)).props("size=sm")
         with box("card"):

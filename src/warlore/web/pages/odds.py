@@ -92,6 +92,7 @@ async def page(request: Request, rule: str = FIRST, house: str = "") -> None:
                                     value=next(iter(options), None),
                                     on_change=answer,
                                 )
+                                of.classes("whole-row")
                             heat = Panel(tall=True)
                     with ui.tab_panel("The rule"):
                         behind = Panel()

@@ -1,5 +1,6 @@
 """A game in play: the drawn table, what can be done, and the log."""
 
+import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
@@ -35,6 +36,14 @@ _POINT = """(event) => {
                           keyed ? box.y + box.height / 2 : event.clientY)
     .matrixTransform(svg.getScreenCTM().inverse());
   emit({piece: piece ? piece.dataset.piece : '', x: at.x, y: at.y});
+}"""
+_CENTRE = """(id, names) => {
+  const drawing = getHtmlElement(id), port = drawing.parentElement;
+  const pieces = [...drawing.querySelectorAll('[data-piece]')];
+  const piece = pieces.find((each) => names.includes(each.dataset.piece)) || drawing;
+  const at = piece.getBoundingClientRect(), frame = port.getBoundingClientRect();
+  port.scrollBy(at.x + at.width / 2 - frame.x - frame.width / 2,
+                at.y + at.height / 2 - frame.y - frame.height / 2);
 }"""
 # One handler serves every button, and says which position the button was shown with.
 _PRESS = """(event) => {
@@ -76,7 +85,7 @@ class _Table:
                 zoom = ui.toggle({z: f"{z}%" for z in ZOOMS}, value=100).props(
                     "dense flat no-caps aria-label=Zoom"
                 )
-                zoom.on_value_change(lambda event: self.drawing.style(f"width: {event.value}%"))
+                zoom.on_value_change(self.zoom)
                 self.several = ui.switch("Pick several")
 
     def _lay_out_actions(self) -> None:
@@ -145,6 +154,12 @@ class _Table:
         )
         self.picked.text = f"Picked: {', '.join(self.sight.picked)}" if self.sight.picked else hint
         self.offer(view.offers)
+
+    def zoom(self, event: events.ValueChangeEventArguments[Any]) -> None:
+        """Keeps the picked piece in sight, or else one that can act."""
+        self.drawing.style(f"width: {event.value}%")
+        names = json.dumps([*self.sight.picked, *self.view.pickable][:1])
+        ui.run_javascript(f"setTimeout(() => ({_CENTRE})({self.drawing.id}, {names}))")
 
     def offer(self, offers: Sequence[Offer]) -> None:
         self.offers, self.listings = offers, self.listings + 1
