@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from cyclopts import App, CycloptsError
 
@@ -10,24 +11,15 @@ from warlore.cli.output import complain, show
 from warlore.engine.report import Report, Text
 from warlore.errors import BadInput, unknown
 
-# Named and not imported, so that a command loads only what it needs.
-COMMANDS = {
-    "rules": "asking:rules",
-    "odds": "asking:odds",
-    "roll": "asking:roll",
-    "solve": "asking:solve",
-    "dice": "asking:dice",
-    "play": "playing:play",
-    "resume": "playing:resume",
-    "saves": "playing:saves",
-    "export": "playing:export",
-    "playtest": "lab:playtest",
-    "grid": "lab:grid",
-    "compare": "lab:compare",
-    "audit": "lab:audit",
-    "sheet": "lab:sheet",
-    "serve": "serving:serve",
+# By module, so that a command loads only what it needs.
+_MODULES = {
+    "asking": ("rules", "odds", "roll", "solve", "dice"),
+    "playing": ("play", "resume", "saves", "export"),
+    "lab": ("playtest", "grid", "compare", "audit", "sheet"),
+    "serving": ("serve",),
 }
+COMMANDS = {name: module for module, names in _MODULES.items() for name in names}
+HELP = ("--help", "-h")
 
 WELCOME = Report(
     "warlore runs wargame rules: exact odds, best play, a referee and playtests.",
@@ -47,16 +39,18 @@ def _run(words: Sequence[str]) -> int:
     app = App(
         name="warlore", help=WELCOME.title, help_format="plaintext", result_action="return_value"
     )
-    for order, (name, path) in enumerate(COMMANDS.items()):
-        app.command(f"warlore.cli.{path}", name=name, sort_key=order)
-    if words[0] not in COMMANDS:
+    wanted = words[0].lower()
+    for order, (name, module) in enumerate(COMMANDS.items()):
+        if wanted in (name, *HELP):
+            app.command(getattr(import_module(f"warlore.cli.{module}"), name), sort_key=order)
+    if wanted not in COMMANDS:
         from warlore.cli.games import add_game_commands
 
-        names = [*COMMANDS, *add_game_commands(app, words[0])]
-        if words[0] not in (*names, "--help", "-h", "--version"):
+        names = [*COMMANDS, *add_game_commands(app, None if wanted in HELP else wanted)]
+        if wanted not in (*names, *HELP, "--version"):
             raise unknown("command", words[0], names)
     try:
-        return app(words, exit_on_error=False, print_error=False) or 0
+        return app([wanted, *words[1:]], exit_on_error=False, print_error=False) or 0
     except CycloptsError as error:
         raise BadInput(str(error)) from None
 

@@ -40,14 +40,14 @@ def _command(name: str, owners: dict[str, Game]) -> Callable[..., int]:
     return run
 
 
-def add_game_commands(app: App, wanted: str) -> list[str]:
-    """Add the command that is wanted, or all of them for --help. Gives every name."""
+def add_game_commands(app: App, wanted: str | None) -> list[str]:
+    """Add the command that is wanted, or with None all of them. Gives every name."""
     owners: dict[str, dict[str, Game]] = {}
     for game in registry.games():
         for name in game.commands:
             owners.setdefault(name, {})[game.name] = game
     for name, games in owners.items():
-        if wanted in (name, "--help", "-h"):
+        if wanted in (name, None):
             commands = {title: game.command(name) for title, game in games.items()}
             app.command(_command(name, games), name=name, help=help_text(commands))
     return list(owners)

@@ -115,10 +115,10 @@ def expects(kind: Any, about: About) -> str:
     if kind in (int, float):
         noun = "a whole number" if kind is int else "a number"
         if about.least is not None and about.most is not None:
-            return f"{noun} from {about.least:g} to {about.most:g}"
+            return f"{noun} from {about.least:.10g} to {about.most:.10g}"
         if about.least is not None:
-            return f"{noun}, {about.least:g} or more"
-        return noun if about.most is None else f"{noun}, at most {about.most:g}"
+            return f"{noun}, {about.least:.10g} or more"
+        return noun if about.most is None else f"{noun}, at most {about.most:.10g}"
     if kind is str:
         return "dice notation" if about.formula is not None else "a name" if about.rows else "text"
     return "true or false" if kind is bool else "a table of keys and values"

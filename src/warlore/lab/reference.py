@@ -200,7 +200,9 @@ def procedure_report(game: Game, procedure: Procedure[..., Any], book: Rulebook)
 
 def help_text(commands: Mapping[str, Command[...]]) -> str:
     """The help for a command, from each game that has it, with its name=value parameters."""
-    parts = [f"For {', '.join(commands)}, by the kind of file."] if len(commands) > 1 else []
+    first, *others = commands
+    also = f"{commands[first].summary} Also {' and '.join(others)} files."
+    parts = [also] if others else []
     for game, command in commands.items():
         parts.append(f"{game}: {command.about}" if len(commands) > 1 else command.about)
         parts.append(
