@@ -138,6 +138,17 @@ def test_a_ritual_added_through_a_form(device):
     expect(page.get_by_text("Changes in force: 1.")).to_be_visible()
 
 
+def test_a_spell_of_a_new_lore_added_through_a_form(device):
+    page = device("/house?game=warhammer")
+    page.locator(".sections").get_by_text("Spells", exact=True).click()
+    page.get_by_label("Or name a new one").fill("Gaze of Mork")
+    press(page, "Add it")
+    page.get_by_label("Cast", exact=True).fill("5")
+    expect(page.get_by_role("alert").first).to_contain_text("lore is missing")
+    page.get_by_label("Lore", exact=True).fill("Waaagh")
+    expect(page.get_by_text("Changes in force: 1.")).to_be_visible()
+
+
 def test_a_playtest_shows_progress_and_can_be_cancelled(device):
     page = device(f"/house?{urlencode({'game': 'sorcerer', 'house': 'learn.rolls = 1'})}")
     page.get_by_role("tab", name="Playtest").click()

@@ -119,6 +119,7 @@ class Editor:
         if not isinstance(branch.get(name), dict):
             branch[name] = {}
         mine: dict[str, Any] = branch[name]
+        cells = [field for field in fields(kind) if field.name != "name"]
         suggest = partial(_names, kind.vocabulary(Rules(self.book)))
 
         def edit(row: str) -> None:
@@ -128,15 +129,13 @@ class Editor:
             data = _plain(printed) | (changes if isinstance(changes, Mapping) else {})
 
             async def changed() -> None:
-                cells = {
-                    key: value for key, value in tidy(data).items() if value != printed.get(key)
-                }
-                await self._write((mine, row), cells)
+                own = {key: value for key, value in tidy(data).items() if value != printed.get(key)}
+                await self._write((mine, row), own)
 
             with cells_box.clear():
                 if row in rows:
                     self._origin(rows[row])
-                Form(self.book, changed, suggest).fill(fields(kind)[1:], data, kind)
+                Form(self.book, changed, suggest).fill(cells, data, kind)
                 with box("buttons"):
                     plain_button("Take it out", partial(drop, row, False if row in rows else None))
                     if row in rows:

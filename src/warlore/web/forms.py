@@ -59,17 +59,43 @@ class Form:
             with box("part"):
                 ui.label(label).classes("part-name")
                 self.one_of(kinds, data.setdefault(field.name, {}))
-        elif get_origin(kind) is dict:
-            table = data.setdefault(field.name, {})
+        elif get_origin(kind) is dict or (is_list(kind) and is_list(get_args(kind)[0])):
             with box("part"):
                 ui.label(label).classes("part-name")
-                keys = dict.fromkeys([*get_args(get_args(kind)[0]), *table])
-                self.fill([Field(key, get_args(kind)[1], About()) for key in keys], table)
+                self._table(field.name, kind, data)
         else:
             widget = self._scalar(field, data, label, list(self.suggest(struct, field.name)))
             if hint and field.about.text:
                 text = field.about.text + ("; with commas between" if is_list(kind) else "")
                 widget.props["title" if kind is bool else "hint"] = text
+
+    def _table(self, name: str, kind: Any, data: Data) -> None:
+        """A field for each key of a table, or for each row of a list of lists."""
+        key_kind, item_kind = (int, get_args(kind)[0]) if is_list(kind) else get_args(kind)
+        given = data.get(name) or {}
+        table = (
+            dict(given)
+            if isinstance(given, Mapping)
+            else {str(n): row for n, row in enumerate(given, 1)}
+        )
+
+        async def changed() -> None:
+            data[name] = list(table.values()) if is_list(kind) else table
+            await self._tell()
+
+        def show(*keys: str) -> None:
+            with cells:
+                for key in filter(None, keys):
+                    replace(self, changed=changed).field(
+                        Field(key, item_kind, About()), table, label=key
+                    )
+
+        cells = box("fields")
+        show(*dict.fromkeys([*get_args(key_kind), *table]))
+        if key_kind is str:
+            new: ui.input = ui.input("Add a name, and press Enter")
+            new.on("keydown.enter", lambda: show(new.value.strip()))
+            new.on("keydown.enter", lambda: new.set_value(""))
 
     def _scalar(self, field: Field, data: Data, label: str, names: list[str]) -> ui.element:
         kind, about = plain(field.type), field.about
@@ -112,6 +138,7 @@ class Form:
             widget = ui.number(label, value=number, on_change=keep)
         else:
             widget = ui.input(label, value=text, on_change=keep).props("spellcheck=false")
+            widget.classes("whole-row" if len(text) > 14 or about.formula is not None else "")
         return widget
 
     def one_of(self, kinds: Structs, data: Data) -> None:
