@@ -22,6 +22,8 @@ from warlore.engine.convert import build
 from warlore.engine.referee import Referee
 from warlore.games.warhammer import GAME
 from warlore.games.warhammer.advice import solution_of
+from warlore.games.warhammer.solver import phase
+from warlore.games.warhammer.solver.solution import Solution
 
 EDITIONS = ("winds", "6th", "7th", "8th")
 A = {
@@ -83,6 +85,17 @@ def test_the_solvers_agree_in_the_corners(corner):
     rules = rules_with(LIGHT_WINDS, house)
     battle = battle_of(*armies, book=rules, rules=edition, phases=phases, miscast_cost=5)
     assert disagreement(battle, rules) < 1e-8
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_the_answer_is_the_same_on_any_number_of_threads(edition, monkeypatch):
+    battle, found = battle_of(A | {"extras": ["tomb-king"]}, B, rules=edition, phases=2), []
+    monkeypatch.setattr(phase, "LEAST_SHARE", 1)
+    for threads in (1, 5):
+        monkeypatch.setattr(phase, "THREADS", threads)
+        solution = Solution(GAME.rulebook, battle.terms, battle.armies)
+        found.append((solution.value(), solution.tallies()))
+    assert found[0] == found[1]
 
 
 def test_a_duel_small_enough_to_work_by_hand():

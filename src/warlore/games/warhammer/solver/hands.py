@@ -141,6 +141,9 @@ class Hands:
         """For each wizard, where each hand goes if he loses a die. With none, it stays."""
         return [self.keys.searchsorted(keys) for keys in self._drained(self.keys)]
 
+    def untried(self) -> Keys:
+        return self.keys // self._units[-2]
+
     def retained(self) -> Any:
         """What each hand retains if it stops."""
         return np.minimum(self._digit(self.keys, _POOL), self._digit(self.keys, _RETAINABLE))

@@ -43,6 +43,15 @@ _TOTAL, _UNROLLED, _LEAST, _MOST, FIRST_SLOT = range(5)
 """Working rows of `slots`. From `FIRST_SLOT` on, each holds what follows one result."""
 _TIE = 1e-12
 
+# The loops allocate nothing, and counting references would make threads wait for each other.
+_compiled = njit(cache=True, nogil=True, _nrt=False)
+
+
+@njit(inline="always")
+def _stored(value: float) -> float:
+    """Adding 0 keeps LLVM from making "store it if better" a masked store, at half the speed."""
+    return value + 0.0
+
 
 @njit(inline="always")
 def _sequel_row(sequel: Any, row: int, wizard: int, finished: Any, drained: Any, halts: Any) -> int:
@@ -71,8 +80,7 @@ def _dispel(result: Any, row: int, answers: Any, values: Any, slots: Any) -> Non
         start, stopped, through, hit = answer.lanes, answer.stopped, answer.through, answer.chance
         for i in range(answer.length):
             value = hit * values[row, stopped + i] + (1 - hit) * (worth + values[row, through + i])
-            held = slots[slot, start + i]
-            slots[slot, start + i] = value if value < held else held
+            slots[slot, start + i] = _stored(min(value, slots[slot, start + i]))
 
 
 @njit(inline="always")
@@ -93,25 +101,23 @@ def _free_spell(
             left, loss = drained[wizard, left], worth * (1 - free[spell, dice])
             if free[spell, dice]:
                 for i in range(lanes):
-                    value, held = values[left, i] - loss, slots[_MOST, i]
-                    slots[_MOST, i] = value if value > held else held
+                    slots[_MOST, i] = _stored(max(values[left, i] - loss, slots[_MOST, i]))
         for i in range(lanes):
-            value, held = slots[_MOST, i], slots[_LEAST, i]
-            slots[_LEAST, i] = value if value < held else held
+            slots[_LEAST, i] = _stored(min(slots[_MOST, i], slots[_LEAST, i]))
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def sweep(
     moves: Any, parts: Any, results: Any, answers: Any, sequels: Any, free: Any, scrolled: Any,
     finished: Any, drained: Any, halts: Any, values: Any, into: Any, best: Any, slots: Any,
-    filled: Any,
+    filled: Any, share: tuple[int, int],
 ) -> None:  # fmt: skip
-    """Work out each move in turn, and keep it in `into` and `best` if it is its hand's best yet.
+    """Work out a share of the moves, keeping each in `into` and `best` if it is its hand's best.
 
     Moves that leave the same hand share what follows each result: `filled` says what a slot holds.
     """
     lanes = values.shape[1]
-    for number in range(len(moves)):
+    for number in range(share[0], share[1]):
         move = moves[number]
         hand, after, stamp = move.hand, move.after, move.after * len(results)
         for i in range(lanes):
@@ -138,7 +144,7 @@ def sweep(
                 slots[_TOTAL, i] += chance * slots[slot, i]
         for i in range(lanes):
             better = slots[_TOTAL, i] > into[hand, i] + _TIE
-            into[hand, i] = slots[_TOTAL, i] if better else into[hand, i]
+            into[hand, i] = _stored(slots[_TOTAL, i] if better else into[hand, i])
             best[hand, i] = number if better else best[hand, i]
 
 
@@ -189,7 +195,7 @@ def _count(tally: Any, player: int, chance: float, worth: float) -> None:
     tally[player, WORTH] += chance * worth
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def follow(
     moves: Any, parts: Any, results: Any, answers: Any, sequels: Any, free: Any, scrolled: Any,
     finished: Any, drained: Any, halts: Any, values: Any, stops: Any, best: Any, reached: Any,

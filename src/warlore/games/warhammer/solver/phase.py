@@ -1,6 +1,9 @@
 """One army's magic phase as tables for the kernel. They serve for each of its phases."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from math import prod
 from typing import Any
 
@@ -23,6 +26,13 @@ from warlore.games.warhammer.solver.throws import (
     throws,
 )
 from warlore.games.warhammer.winds import capacities
+
+THREADS = min(8, os.cpu_count() or 1)
+LEAST_SHARE = 50_000
+"""The moves, times their lanes, that are worth handing to another thread."""
+
+Share = tuple[int, int]
+"""Where a run of moves starts and stops."""
 
 
 def carried_shape(edition: Edition, army: Army, foe: Army) -> tuple[int, ...]:
@@ -128,7 +138,7 @@ class Phase:
         )
         halting = any(sequel.ends_phase for sequel in tables.possible) and edition.name == "winds"
         halts = self._lay_ends(edition, army, foe, halting)
-        self._moves = self._lay_moves()
+        self._moves, self._rounds = self._lay_moves()
         self._slots = max((result[2] + 1 for result in tables.results), default=kernel.FIRST_SLOT)
         self._tables = (
             np.array(tables.parts, kernel.PART),
@@ -163,15 +173,28 @@ class Phase:
             return self.stops
         return np.concatenate([ends, np.full(len(self.hands), shape[1] * shape[5]) + held])
 
-    def _lay_moves(self) -> Any:
-        """In order of the hand that they leave, so that its value is known when it is needed."""
+    def _lay_moves(self) -> tuple[Any, list[list[Share]]]:
+        """The moves in rounds, by how many spells are untried: a round needs only earlier ones."""
         blocks = [np.empty(0, kernel.MOVE)]
         for (before, after), run in zip(self.hands.moves(), self._runs, strict=True):
             blocks.append(block := np.empty(len(before), kernel.MOVE))
             block["hand"], block["after"] = before + self.first_hand, after + self.first_hand
             block["first"], block["last"] = run
         moves = np.concatenate(blocks)
-        return moves[np.argsort(moves["after"], kind="stable")]
+        untried = self.hands.untried()[moves["hand"] - self.first_hand]
+        left = np.bitwise_count(untried)
+        order = np.lexsort((moves["after"], untried, left))
+        untried, rounds = untried[order], pairwise([0, *np.bincount(left).cumsum().tolist()])
+        return moves[order], [self._shares(untried, *each) for each in rounds]
+
+    def _shares(self, untried: Any, start: int, stop: int) -> list[Share]:
+        """A round is cut only where the untried spells change, so that no hand is in two shares."""
+        count = min(THREADS, (stop - start) * len(self.lanes) // LEAST_SHARE)
+        mine = untried[start:stop]
+        cuts = [
+            start + int(mine.searchsorted(mine[len(mine) * n // count])) for n in range(1, count)
+        ]
+        return list(pairwise([start, *cuts, stop]))
 
     def _by_wizard(self, places: list[Any]) -> Any:
         table = np.zeros((len(places), len(self.stops)), np.int64)
@@ -186,23 +209,31 @@ class Phase:
         place = self.hands.place(hand)
         return None if place is None else place + self.first_hand
 
-    def _sweep(self, moves: Any, values: Any, into: Any) -> Any:
+    def _sweep(self, moves: Any, rounds: list[list[Share]], values: Any, into: Any) -> Any:
         best = np.full(into.shape, -1, np.int32)
-        slots, filled = np.empty((self._slots, len(self.lanes))), np.full(self._slots, -1)
-        kernel.sweep(moves, *self._tables, values, into, best, slots, filled)
+
+        def sweep(share: Share) -> None:
+            slots, filled = np.empty((self._slots, len(self.lanes))), np.full(self._slots, -1)
+            kernel.sweep(moves, *self._tables, values, into, best, slots, filled, share)
+
+        with ThreadPoolExecutor(THREADS) as threads:
+            for first, *others in rounds:
+                running = threads.map(sweep, others)
+                sweep(first)
+                list(running)
         return best
 
     def solve(self, following: Any) -> tuple[Any, Any]:
         """Each position's value and best move, given the next phase's values to the other side."""
         values = -following.ravel()[self.onward][self.stops]
-        return values, self._sweep(self._moves, values, values)
+        return values, self._sweep(self._moves, self._rounds, values, values)
 
     def weigh(self, values: Any, row: int, lane: int) -> dict[tuple[int, int, bool], float]:
         """The value of each throw from one position, by its source, dice and stone."""
         moves = self._moves[self._moves["hand"] == row]
         moves["hand"] = range(len(moves))
         worths = np.full((len(moves), len(self.lanes)), -np.inf)
-        self._sweep(moves, values, worths)
+        self._sweep(moves, [[(0, len(moves))]], values, worths)
         named = {run[0]: throw[:3] for run, throw in zip(self._runs, self.throws, strict=True)}
         return {named[move["first"]]: float(worths[move["hand"], lane]) for move in moves}
 
