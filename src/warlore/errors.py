@@ -1,5 +1,6 @@
 """What the user did wrong, and where."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -21,12 +22,18 @@ class TooBig(BadInput):
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that a misspelt one most resembles."""
-    from rapidfuzz import fuzz, process, utils
+    from rapidfuzz import fuzz, utils
 
-    match = process.extractOne(
-        name, list(known), scorer=fuzz.ratio, processor=utils.default_process
-    )
-    return match[0] if match else None
+    def likeness(other: str) -> float:
+        """By the whole; or, counting for less, by the ends of dotted keys or by first words."""
+        parts = [
+            (name, other, 1),
+            (name.rpartition(".")[2], other.rpartition(".")[2], 0.85),
+            (re.split(r"[\W_]", name)[0], re.split(r"[\W_]", other)[0], 0.65),
+        ]
+        return max(fuzz.ratio(a, b, processor=utils.default_process) * by for a, b, by in parts)
+
+    return max(known, key=likeness, default=None)
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> BadInput:

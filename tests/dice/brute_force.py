@@ -86,7 +86,7 @@ def a_reading(random, names):
         [
             (text, lambda t, n: sum(pool(t, n))),
             (f"highest({text})", lambda t, n: sum(pool(t, n)[:1])),
-            (f"highest({text}, d2)", lambda t, n: sum(pool(t, n)[: t([1, 2])])),
+            (f"highest({text}, d2 + 0)", lambda t, n: sum(pool(t, n)[: t([1, 2])])),
             (f"lowest({text}, {k})", lambda t, n: sum(pool(t, n)[::-1][:k])),
             (
                 f"count({text}, {symbol}{k})",

@@ -104,3 +104,6 @@ def test_several_readings_of_a_pool_far_too_large_to_list():
     joint = odds("w = 30d6; w, count(w, 1), count(w, 6)")
     assert joint.map(lambda parts: parts[0]) == odds("30d6")
     assert joint.chance((30, 30, 0)) == Fraction(1, 6**30)
+    named = odds("t = 3; w = 30d6; count(w, > t) + count(w, t + 3)")
+    assert named == odds("30 @ d{0,0,0,1,1,2}")
+    assert odds("t = d2; w = 2d2; count(w, t) + count(w, 3 - t)").chance(2) == 1

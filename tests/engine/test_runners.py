@@ -253,3 +253,12 @@ def test_conformance_finds_a_state_that_does_not_survive_saving():
 def test_conformance_finds_a_dead_end():
     with pytest.raises((AssertionError, BadInput), match="dead end"):
         check_procedure(procedure(lambda table: table.choose("Which?", [])))
+
+
+def test_python_cannot_silently_misread_a_roll():
+    with pytest.raises(TypeError, match="use notation"):
+        _ = 2 <= D6 <= 4
+    with pytest.raises(TypeError, match="d6 == 6"):
+        ask(procedure(lambda table: Won(table.roll(D6 == 6)))).odds()
+    with pytest.raises(BadInput, match="Did you mean 'miscast'"):
+        ask("warhammer.cast", dice=3, needs=8).odds().chance(result="miscats")

@@ -94,3 +94,26 @@ def test_the_report_is_one_file_with_its_charts(cli, tmp_path):
 
 def test_compare_needs_something_to_compare(cli):
     assert "--house" in cli.refuses("compare", "vis.morale", "strength=8")
+
+
+def test_a_long_sweep_hands_over_to_more_processes_by_itself(cli, monkeypatch):
+    words = "grid", "vis.challenge", "a=1..5", "b=1..3"
+    alone = cli.json(*words)
+    monkeypatch.setattr("warlore.lab.batches.WORTH_SHARING", 0)
+    assert cli.json(*words) == alone
+
+
+def test_none_of_several_values(cli):
+    grid = cli.json(
+        "grid", "warhammer.cast", "needs=7", "dice=2..3", "--of", "result!=miscast,failed"
+    )
+    assert list(map(Fraction, grid["exact"][0])) == [casts(2, 7), casts(3, 7)]
+
+
+def test_a_rule_set_that_forbids_the_question_says_so_in_every_format(cli):
+    words = "compare", "fantasiae.ritual", "pips=1", "difficulty=4", "aiding=2"
+    words += "--set", "magic.most_aiding=1"
+    assert "at most 1" in cli.json(*words)["sets"][1]["forbidden"]
+    assert "the book,success,true,1.0" in cli(*words, "--csv") and "at most 1" in cli(
+        *words, "--csv"
+    )

@@ -28,7 +28,7 @@ def test_a_sheet_marks_the_house_rules_and_keeps_names_as_text(cli, tmp_path):
     (club := tmp_path / "club.toml").write_text(f"title = '{NASTY}'\nchallenge.rounding = 'down'")
     cli("sheet", "vis", "--house", club, "--out", pdf := tmp_path / "sheet.pdf")
     text = pdf_text(pdf).replace(" ", "")
-    assert NASTY.replace(" ", "") in text and "★rounding:down" in text
+    assert NASTY.replace(" ", "") in text and "★Rounding:down" in text
 
 
 def test_names_stay_text_in_html():

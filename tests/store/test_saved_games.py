@@ -50,7 +50,7 @@ def test_real_dice_are_asked_for_a_handful_at_a_time_even_across_a_restart(begin
     match = begin(real_dice=True)
     fire(match, balls=1)
     assert match.prompt == "Throw 40d6 for the volley."
-    for wrong, says in (([6] * 39, "40 are wanted"), ([7] * 40, "cannot show 7")):
+    for wrong, says in (([6] * 39, "each of the 40 dice"), ([7] * 40, "cannot show 7")):
         with pytest.raises(BadInput, match=says):
             match.give_dice(wrong)
     match.give_dice([4] * 3 + [3] * 37)

@@ -39,7 +39,11 @@ def _run(words: Sequence[str]) -> int:
     app = App(
         name="warlore", help=WELCOME.title, help_format="plaintext", result_action="return_value"
     )
+    if words[0].lower() == "help":
+        words = [*words[1:2], "--help"]
     wanted = words[0].lower()
+    if wanted.startswith("-") and wanted not in (*HELP, "--version"):
+        raise BadInput(f"name the command first, and put {words[0]} after it")
     for order, (name, module) in enumerate(COMMANDS.items()):
         if wanted in (name, *HELP):
             app.command(getattr(import_module(f"warlore.cli.{module}"), name), sort_key=order)
@@ -52,7 +56,8 @@ def _run(words: Sequence[str]) -> int:
     try:
         return app([wanted, *words[1:]], exit_on_error=False, print_error=False) or 0
     except CycloptsError as error:
-        raise BadInput(str(error)) from None
+        problem = str(error).replace("Unused Tokens", "there are more words than it takes")
+        raise BadInput(problem) from None
 
 
 def main(words: Sequence[str] | None = None) -> int:

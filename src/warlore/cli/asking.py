@@ -1,5 +1,6 @@
 """Commands that ask about one rule, or some dice."""
 
+import re
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -7,7 +8,7 @@ from cyclopts import Parameter
 from warlore.cli.options import BY_THE_BOOK, ON_SCREEN, Flag, Houses, Output, thrown_dice
 from warlore.cli.output import show
 from warlore.engine import registry
-from warlore.errors import BadInput
+from warlore.errors import BadInput, unknown
 from warlore.lab import answers
 
 
@@ -22,7 +23,7 @@ def rules(
     """List procedures, parameters, values, readings and their origins.
 
     Args:
-        name: A game, or one of its procedures.
+        name: A game, one of its procedures, or a rulebook key.
         commands: For a game, also find the command that runs each rule.
     """
     from warlore.lab import reference
@@ -32,6 +33,9 @@ def rules(
             raise BadInput("name the game that these house rules are for: warlore rules GAME")
         return show(reference.games_report(), output)
     if "." in name:
+        keyed = [g for g in registry.games() if name in g.rulebook.entries]
+        if keyed and name.partition(".")[0] != keyed[0].name:
+            return show(reference.entry_report(houses.book(keyed[0]), name), output)
         game, procedure = registry.procedure(name)
         return show(reference.procedure_report(game, procedure, houses.book(game)), output)
     game = registry.game(name)
@@ -105,6 +109,8 @@ def dice(
         seed: Roll it; the same seed gives the same roll.
         dice: Read it from the dice really thrown: 6,4,2.
     """
+    if option := next((text for text in expressions if re.match("--[a-z]{3}", text)), None):
+        raise unknown("option", option, ["--json", "--csv", "--out", "--roll", "--seed", "--dice"])
     if roll or seed is not None or dice is not None:
         return show(answers.dice_roll_report(expressions, seed, thrown_dice(dice, seed)), output)
     every = answers.dice_odds(expressions)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter, validators
 
@@ -13,10 +13,12 @@ from warlore.cli.options import (
     Houses,
     Output,
     Repeated,
+    Whole,
     files_and_values,
 )
 from warlore.cli.output import progress_bar, show, write
 from warlore.engine import registry
+from warlore.engine.convert import pick
 from warlore.engine.files import File
 from warlore.engine.game import Game, Progress
 from warlore.engine.house import House, amended, settings
@@ -48,7 +50,7 @@ class Machines:
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Games:
-    games: int | None = None
+    games: Whole | None = None
     """How many games to play: 200, or with --precision as many as that takes."""
     seed: int = 0
     """The same seed gives the same games, on any number of workers."""
@@ -66,9 +68,12 @@ class Games:
         )
         unsaid = playtests.MAX_GAMES if within else USUAL_GAMES
         games = unsaid if self.games is None else self.games
-        return subjects.subject(
+        found = subjects.subject(
             name, files, bots=bots, games=games, seed=self.seed, precision=within
         )
+        if self != USUAL and not isinstance(found[1], subjects.Battles):
+            raise BadInput(f"--games, --seed, --bots and --precision are for playtests, not {name}")
+        return found
 
 
 THIS_MACHINE = Machines()
@@ -125,7 +130,10 @@ def grid(
     files, values = files_and_values(words)
     game, found = games.subject(subject, files)
     book = amended(game.rulebook, *houses.house)
-    axes, fixed, changes = read_axes(found, book, values | settings(houses.set))
+    changed = settings(houses.set)
+    if twice := changed.keys() & values.keys():
+        raise BadInput(f"{min(twice)} is given twice")
+    axes, fixed, changes = read_axes(found, book, values | changed)
     with progress_bar() as progress:
         swept = sweep(found, amended(book, changes), axes, fixed, of, machines.runner(progress))
     return show(swept.report(chart=output.draws), output)
@@ -192,7 +200,7 @@ def sheet(
     /,
     *,
     out: Path | None = None,
-    paper: Literal["a4", "us-letter"] = "a4",
+    paper: str = "a4",
     json: Flag = False,
     houses: Houses = BY_THE_BOOK,
 ) -> int:
@@ -201,12 +209,12 @@ def sheet(
     Args:
         game: `warlore rules` lists them.
         out: The file to write. By default, GAME-sheet.pdf.
-        paper: The paper size.
+        paper: The paper size: a4 or us-letter.
         json: Print the file's name as JSON.
     """
     found = registry.game(game)
     path = out or Path(f"{found.name}-sheet.pdf")
     if path.suffix.lower() != ".pdf":
         raise BadInput(f"{path}: a sheet is a PDF, so its name must end in .pdf")
-    write(path, sheets.sheet(found, houses.book(found), paper))
+    write(path, sheets.sheet(found, houses.book(found), pick("paper", paper, ("a4", "us-letter"))))
     return show(Report("", data={"file": str(path)}), Output(json=json))

@@ -6,17 +6,26 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, Token
 
 from warlore.engine import registry
-from warlore.engine.convert import pairs, typed_faces
+from warlore.engine.convert import convert, pairs, typed_faces
 from warlore.engine.files import File
 from warlore.engine.game import Game
 from warlore.engine.house import amended, settings
 from warlore.engine.question import Question, ask
 from warlore.engine.rulebook import Rulebook
-from warlore.errors import BadInput
+from warlore.errors import BadInput, at
+from warlore.lab.formats import SUFFIXES
 
+
+def _whole(kind: object, tokens: Sequence[Token]) -> int:
+    with at(tokens[0].keyword or "a number"):
+        return convert(tokens[0].value, int)  # type: ignore[no-any-return]
+
+
+Whole = Annotated[int, Parameter(converter=_whole)]
+"""Unlike a plain int here, it takes 1,000 and does not round 2.7."""
 Flag = Annotated[bool, Parameter(negative=())]
 Repeated = Annotated[list[str], Parameter(negative=(), json_list=False, show_default=False)]
 
@@ -34,6 +43,10 @@ class Houses:
 
     def question(self, procedure: str, words: Sequence[str]) -> Question:
         game, found = registry.procedure(procedure)
+        if key := next((word for word in words if re.match(r"\w+\.[\w.]+=", word)), None):
+            raise BadInput(f"each change to the rules needs its own --set, as in --set {key}")
+        if any(word.isdecimal() for word in words) and any("=" in word for word in words):
+            raise BadInput("give parameters as name=value, and dice with commas: --dice 6,4,2")
         return ask(found, self.book(game), **pairs(words))
 
 
@@ -46,6 +59,15 @@ class Output:
     """Print the table as CSV."""
     out: Path | None = None
     """Also write the answer to a file: .html, .md, .csv, .json, or .svg or .png for a drawing."""
+
+    def __post_init__(self) -> None:
+        """Refused now, and not after the work is done."""
+        if self.json and self.csv:
+            raise BadInput("give --json or --csv, not both")
+        if self.out and not self.out.parent.is_dir():
+            raise BadInput(f"{self.out}: there is no folder {self.out.parent}")
+        if self.out and self.out.suffix.lower() not in SUFFIXES:
+            raise BadInput(f"{self.out}: an answer can be written as {', '.join(SUFFIXES)}")
 
     @property
     def draws(self) -> bool:

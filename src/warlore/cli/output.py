@@ -99,20 +99,17 @@ def write(path: Path, data: bytes) -> None:
 
 
 def show(report: Report, output: Output | None = None) -> int:
-    if output and output.json and output.csv:
-        raise BadInput("give --json or --csv, not both")
+    if output and (output.json or output.csv):
+        sys.stdout.flush()
+        data = report.json() + b"\n" if output.json else formats.as_csv(report).encode()
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+    else:
+        print_report(report, drawings_hint=bool(output and not output.out))
     if output and output.out:
         with at(str(output.out)):
             data = formats.as_file(report, output.out.suffix.lower())
         write(output.out, data)
-    if output and (output.json or output.csv):
-        sys.stdout.flush()
-        sys.stdout.buffer.write(
-            report.json() + b"\n" if output.json else formats.as_csv(report).encode()
-        )
-        sys.stdout.flush()
-    else:
-        print_report(report, drawings_hint=bool(output and not output.out))
     return 0
 
 
@@ -137,4 +134,8 @@ def progress_bar() -> Iterator[Progress]:
                 bars.extend([stack.enter_context(bar), bar.add_task(doing, total=None)])
             bars[0].update(bars[1], description=doing, completed=done, total=total or None)
 
-        yield update
+        try:
+            yield update
+        except KeyboardInterrupt:
+            complain("Stopped. A playtest, grid, comparison or audit goes on if you repeat it.")
+            raise

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from warlore.cli.options import BY_THE_BOOK, ON_SCREEN, Flag, Houses, Output, files_and_values
-from warlore.cli.output import show, write
+from warlore.cli.output import progress_bar, show, write
 from warlore.cli.sitting import sit_down
 from warlore.engine import registry
 from warlore.engine.fields import fields
@@ -49,10 +49,15 @@ def play(
         blocks = (parameters_grid(parameters), Text(f"Bots: {', '.join(bots) or 'none'}"))
         data = {"parameters": {field.name: field.default for field in parameters}, "bots": bots}
         return show(Report(found.title, blocks, data), Output(json=json))
+    if bot and players:
+        raise BadInput("give --bot or --players, not both")
     files, values = files_and_values(words)
     seats = players.split(",") if players else [PERSON, "bot"] if bot else []
     path = save or shelf.new_path(found.name)
-    match = Match.begin(path, found, houses.book(found), values, files, seats, real_dice, seed)
+    book = houses.book(found)
+    with progress_bar() as progress:
+        found.play.prepare(progress)
+    match = Match.begin(path, found, book, values, files, seats, real_dice, seed)
     return sit_down(match, json, since=0)
 
 

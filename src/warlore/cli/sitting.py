@@ -13,7 +13,7 @@ from warlore.engine.convert import build, pairs, pick
 from warlore.engine.fields import fields
 from warlore.engine.report import Block, Grid, Report, Text
 from warlore.engine.table import Action, few_of_each
-from warlore.errors import BadInput
+from warlore.errors import BadInput, at
 from warlore.lab.formats import as_file
 from warlore.store.match import Match
 
@@ -31,6 +31,11 @@ _HELP = {
     "quit": "stop; the game is saved",
 }
 _WORDS = ("help", "options", "odds", "advice", "look", "draw", "log", "assumed", "undo", "quit")
+_QUIT = ("quit", "exit", "q")
+
+
+def _cleaned(line: str) -> str:
+    return line.removeprefix("\ufeff").strip()  # PowerShell pipes begin with a byte-order mark.
 
 
 def _say(*blocks: Block) -> None:
@@ -40,7 +45,7 @@ def _say(*blocks: Block) -> None:
 def read_action(match: Match, words: Sequence[str]) -> Any:
     """An option's number, or an action's name with its values in order or as name=value."""
     if not match.choice:
-        raise BadInput(f"there is nothing to choose now. {match.prompt}")
+        raise BadInput(f"there is nothing to choose now. {match.prompt} Or type help.")
     if not words:
         raise BadInput("name an action, or give an option's number")
     if len(words) == 1 and words[0].isdecimal():
@@ -51,7 +56,7 @@ def read_action(match: Match, words: Sequence[str]) -> Any:
     kinds = {str(kind.__struct_config__.tag): kind for kind in match.play.actions}
     name = pick("action", words[0], [*kinds, *_WORDS])
     if name not in kinds:
-        raise BadInput(f"{name} is not an action in the game")
+        raise BadInput(f"{name} is typed by itself, with nothing after it")
     names = [field.name for field in fields(kinds[name])]
     in_order = [word for word in words[1:] if "=" not in word]
     if len(in_order) > len(names):
@@ -115,7 +120,7 @@ def _obey(match: Match, line: str) -> None:
             match.undo()
         case "roll", [] if match.throw:
             match.give_dice(None)
-        case _ if match.throw:
+        case word, _ if match.throw and not word.isalpha():
             match.give_dice(thrown_dice(line))
         case _:
             match.act(read_action(match, words))
@@ -133,11 +138,12 @@ def _tell(match: Match, since: int) -> None:
 def _script(match: Match) -> int:
     """Do each line of standard input, and then give the game as JSON."""
     with redirect_stdout(sys.stderr):
-        for line in map(str.strip, sys.stdin):
-            if line.lower() == "quit":
+        for number, line in enumerate(map(_cleaned, sys.stdin), 1):
+            if line.lower() in _QUIT:
                 break
-            if line:
-                _obey(match, line)
+            with at(f"{match.file.path.name} is saved up to line {number}"):
+                if line:
+                    _obey(match, line)
     return show(match.story(), Output(json=True))
 
 
@@ -153,8 +159,8 @@ def sit_down(match: Match, as_json: bool, since: int) -> int:
                 since = match.moment
             if match.verdict and not match.can_undo:
                 break
-            line = input("> ").strip()
-            if line.lower() in ("quit", "exit", "q"):
+            line = _cleaned(input("> "))
+            if line.lower() in _QUIT:
                 break
             try:
                 _obey(match, line or "options")

@@ -9,7 +9,7 @@ from typing import Any
 from warlore.dice.distribution import Distribution, fraction_text
 from warlore.dice.exact import distribution
 from warlore.dice.expression import D3, D6, Roll, d
-from warlore.dice.notation import formula, parse
+from warlore.dice.notation import as_roll, formula, parse
 from warlore.dice.rolling import Dice, NeedDice, SeededDice, ThrownDice, faces_text, roll_once
 from warlore.dice.words import words
 
@@ -22,6 +22,7 @@ __all__ = [
     "Roll",
     "SeededDice",
     "ThrownDice",
+    "as_roll",
     "d",
     "faces_text",
     "formula",
@@ -35,4 +36,4 @@ __all__ = [
 
 def odds(roll: Roll[Any] | str) -> Distribution[Any]:
     """The exact distribution of some dice notation, or of a `Roll`."""
-    return distribution(parse(roll) if isinstance(roll, str) else roll)
+    return distribution(as_roll(roll))

@@ -222,10 +222,9 @@ class _Reckoner:
             return with_name(_Unrolled(pool, names))
         if not isinstance(pool, Pool):
             return self.each(self.value(pool, names), with_name, _size(body))
-        if all(
-            isinstance(r, Name) or type(getattr(r, "number", None)) is Constant for r in readings
-        ):
-            seen = self.throw(pool, names, lambda thrown: self.read_together(thrown, readings))
+        numbers = [self.known_beforehand(reading, roll, names) for reading in readings]
+        if None not in numbers:
+            seen = self.throw(pool, names, lambda t: self.read_together(t, readings, numbers))
             seen = _weights(seen)
             self.budget.spend(len(seen) * _size(body))
             columns = dict(zip(readings, zip(*seen, strict=True), strict=True))
@@ -238,6 +237,19 @@ class _Reckoner:
             )
         faces = self.faces(pool, names)
         return self.each(faces, lambda shown: with_name(_Settled({}, shown)), _size(body))
+
+    def known_beforehand(self, reading: Roll[Any], let: Let, names: _Names) -> Any:
+        """The number that a reading of a named pool asks with, if nothing rolled later sways it."""
+        if not isinstance(reading, Reading):
+            return 0 if isinstance(reading, Name) else None
+        if type(reading.number) is not Constant:
+            later = {Name(part.name) for part in _within(let) if isinstance(part, Let)}
+            if any(
+                p in later or isinstance(p, Pool | Reading | Wins) for p in _within(reading.number)
+            ):
+                return None
+        number = self.value(reading.number, names)
+        return None if type(number) is dict else number
 
     def throw(self, pool: Pool, names: _Names, read: Callable[[Thrown], Any]) -> Any:
         """Read a pool, for each number of dice that it can have."""
@@ -262,12 +274,14 @@ class _Reckoner:
     def read(self, thrown: Thrown, look: Look) -> Weights:
         return pools.read(thrown.die, thrown.dice, look, self.budget)
 
-    def read_together(self, thrown: Thrown, readings: list[Roll[Any]]) -> Weights:
+    def read_together(
+        self, thrown: Thrown, readings: list[Roll[Any]], numbers: list[Any]
+    ) -> Weights:
         looks = [
-            pools.look(reading.kind, self.value(reading.number, {}), thrown.ranks)
+            pools.look(reading.kind, number, thrown.ranks)
             if isinstance(reading, Reading)
             else Look("sum", thrown.ranks)
-            for reading in readings
+            for reading, number in zip(readings, numbers, strict=True)
         ]
         if len(looks) == 1:
             return {(value,): weight for value, weight in self.read(thrown, looks[0]).items()}
@@ -337,6 +351,12 @@ _METHODS: dict[type, Callable[[_Reckoner, Any, _Names], Any]] = {
 
 def _size(roll: Roll[Any]) -> int:
     return sum(map(_size, parts(roll))) + (type(roll) is not Constant)
+
+
+def _within(roll: Roll[Any]) -> Iterator[Roll[Any]]:
+    yield roll
+    for part in parts(roll):
+        yield from _within(part)
 
 
 def _truths(roll: Roll[Any], names: Mapping[str, Any]) -> Any:

@@ -16,6 +16,17 @@ T_co = TypeVar("T_co", covariant=True)
 class Roll(Struct, Generic[T_co], frozen=True, cache_hash=True):
     """Dice, and what is read from them. `D6 + 2` and `D6 >= 4` are rolls too."""
 
+    def __bool__(self) -> bool:
+        raise TypeError(
+            'a roll is not yet true or false: use notation, as in "w = d6; w > 1 and w < 5"'
+        )
+
+    def __radd__(self, other: int) -> Roll[int]:
+        return _joined("+", Constant(other), self)
+
+    def __rsub__(self, other: int) -> Roll[int]:
+        return _joined("-", Constant(other), self)
+
     def __add__(self, other: Roll[int] | int) -> Roll[int]:
         return _joined("+", self, other)
 

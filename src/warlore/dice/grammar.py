@@ -78,6 +78,7 @@ _TOKEN = re.compile(
     rf"{_FACES}(?:{_REROLL}|{_EXPLODE}|{_KEEP})*|[a-z_]\w*|\d*\.?\d+|[=!<>]=|\S", re.ASCII
 )
 _TOO_LONG = re.compile(rf"\d{{{MAX_DIGITS + 1}}}")
+_THOUSANDS = re.compile(r"(?<=\d),0\d\d")
 _ONE = Constant(1)
 
 
@@ -107,6 +108,8 @@ class Parser:
     def whole(self, may_be_joint: bool) -> Roll[Any]:
         if long := _TOO_LONG.search(self.text):
             raise Mistake(f"a number has at most {MAX_DIGITS} digits", long.start())
+        if thousands := _THOUSANDS.search(self.text):
+            raise Mistake("write a number without commas, as in 1000", thousands.start())
         roll = self.block()
         self.expect("")
         return roll if may_be_joint else self.single(roll, 0)
@@ -270,6 +273,8 @@ class Parser:
         rolls = [argument for argument in arguments if isinstance(argument, Roll)]
         plain, pool = len(rolls) == len(arguments), self.is_pool(arguments[0])
         match name, *arguments:
+            case "highest" | "lowest", Pool(die=die), Pool(die=other) if die == other:
+                raise self.mistake(f"{name} reads one pool. For two rolls, use max or min", at)
             case "highest" | "lowest" | "middle", _, *more if pool and plain and len(more) < 2:
                 return Reading(name, *rolls)
             case "count", _, (str(symbol), number) if pool:
@@ -278,7 +283,7 @@ class Parser:
                 return Reading("==", *rolls)
             case "matches", _ if pool:
                 return Reading(name, *rolls)
-            case "wins", _, other if pool and self.is_pool(other):
+            case "wins", _, second if pool and self.is_pool(second):
                 return Wins(*rolls)
             case "abs" | "floor" | "ceil", _ if plain:
                 return Unary(name, *rolls)

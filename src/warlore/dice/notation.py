@@ -24,6 +24,12 @@ def parse(text: str) -> Roll[Any]:
     return _parse(text, {}, may_be_joint=True)
 
 
+def as_roll(roll: Roll[Any] | str) -> Roll[Any]:
+    if not isinstance(roll, Roll | str):
+        raise TypeError(f'{roll!r} is not a roll. To test for one face, write "d6 == 6" as text')
+    return parse(roll) if isinstance(roll, str) else roll
+
+
 @lru_cache(maxsize=4096)
 def formula(*texts: str, **names: str | int) -> Roll[Any]:
     """A rulebook's formulas, read together from the same named dice and numbers.

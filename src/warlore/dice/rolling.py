@@ -8,6 +8,7 @@ from warlore.dice import pools
 from warlore.dice.arithmetic import OPERATORS, how_many
 from warlore.dice.exact import UNARY, typed
 from warlore.dice.expression import (
+    D66_FACES,
     Binary,
     Constant,
     Die,
@@ -59,6 +60,9 @@ class ThrownDice:
         self._faces, self._used = list(faces), 0
 
     def throw(self, die: Die, count: int) -> list[int]:
+        for place in range(self._used, self._used + count) if die.faces == D66_FACES else ():
+            if len(pair := self._faces[place : place + 2]) == 2 and max(pair) <= 6:
+                self._faces[place : place + 2] = [10 * pair[0] + pair[1]]  # Thrown as two dice.
         faces = self._faces[self._used : self._used + count]
         for number, face in enumerate(faces, self._used + 1):
             if face not in die.faces:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from warlore.engine.branches import MAX_BRANCHES, UNDECIDED, Brancher, Undecided
 from warlore.engine.rulebook import Rules
-from warlore.engine.table import Choice, Outcome, State
+from warlore.engine.table import Choice, Outcome, State, checked
 from warlore.errors import BadInput, TooBig
 
 MAX_STATES = 100_000
@@ -69,8 +69,7 @@ class Chain:
     def _number(self, state: State | Outcome) -> int:
         number = self._numbers.get(state)
         if number is None:
-            if not isinstance(state, State | Outcome):
-                raise TypeError(f"a step returns a State or an Outcome, not {state!r}")
+            checked(state)
             if (number := len(self.states)) >= self._most:
                 raise TooBig(
                     f"this has more than {self._limit:,} states, the limit for exact answers"

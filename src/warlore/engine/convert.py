@@ -21,7 +21,8 @@ S = TypeVar("S", bound=Struct)
 MAX_NUMBER = 1_000_000_000
 MAX_TEXT = 2_000
 MAX_ITEMS = 10_000
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True)
+_TRUTHS |= dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 def pairs(words: Iterable[str]) -> dict[str, str]:
@@ -81,7 +82,7 @@ def convert(value: Any, kind: Any, about: About | None = None) -> Any:
     kind, own = split(kind)
     about = about or own
     options = members(kind)
-    if NoneType in options and value in (None, "", "none"):
+    if NoneType in options and value in (None, "", "none", "None"):
         return None
     options = tuple(option for option in options if option is not NoneType)
     if all(isinstance(option, type) and issubclass(option, Struct) for option in options):
@@ -90,7 +91,9 @@ def convert(value: Any, kind: Any, about: About | None = None) -> Any:
         return _first_that_fits(value, options, about)
     kind, inner = split(options[0])
     about = inner if kind is not options[0] else about
-    result = _READERS[get_origin(kind) or kind](value, kind, about)
+    if not (reader := _READERS.get(get_origin(kind) or kind)):
+        raise TypeError(f"{kind} cannot be typed in: use int, float, bool, str, Literal or tuple")
+    result = reader(value, kind, about)
     if result is None:
         raise BadInput(f"expected {expects(kind, about)}, not {shown(value)[:60]!r}")
     return result
@@ -126,7 +129,9 @@ def _truth(value: Any, kind: Any, about: About) -> bool | None:
 
 def _number(value: Any, kind: Any, about: About) -> int | float | None:
     if isinstance(value, str):
-        text = value.strip().replace("−", "-")
+        text = re.sub("[−–]", "-", value.strip()).removesuffix("+")  # A casting value is "8+".
+        if kind is int and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+            raise BadInput(f"{text} may mean thousands or a decimal: write {text.replace('.', '')}")
         if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+", text):
             text = text.replace(",", "")
         value = float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", text) else None

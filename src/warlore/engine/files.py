@@ -61,6 +61,8 @@ class File(Struct, frozen=True):
             return tomllib.loads(text)
         except ValueError as error:
             hint = " Quotes must be straight, not curly." if "“" in text or "”" in text else ""
+            if not hint and str(error).startswith("Invalid value"):
+                hint = ' Words need quotes, as in key = "word", and true and false are lower case.'
             raise BadInput(f"{self.name}: this is not valid TOML: {error}.{hint}") from None
         except RecursionError:
             raise TooBig(f"{self.name}: its brackets nest too deep") from None

@@ -84,6 +84,9 @@ class Play(ABC, Generic[S]):
     bots: ClassVar[Mapping[str, Bot]] = {}
     """The best one first. A game without any cannot be playtested."""
 
+    def prepare(self, progress: Progress) -> None:
+        """Do whatever is slow only once, such as compiling, and say so."""
+
     @abstractmethod
     def start(self, setup: Any, files: Sequence[File], rules: Rules, swapped: bool = False) -> S:
         """The opening state. If `swapped`, the players keep their numbers but change places."""

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import msgspec
@@ -129,6 +130,10 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
     def walk(prefix: str, section: Mapping[str, Any]) -> None:
         for name, value in section.items():
             key = known.get(slug(prefix + name))
+            if key is None and prefix and slug(name) in known:
+                raise BadInput(
+                    f"{name} is not a key of [{prefix[:-1]}]. Move it above the first [section]"
+                )
             if key is None:
                 raise unknown(
                     "key", _dotted(prefix + name, value), [*values, *book.entries, *book.tables]
@@ -154,7 +159,11 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
         if slug(str(labels.get("game", book.game))) != slug(book.game):
             raise BadInput(f"this is a house rule for {labels['game']}, not for {book.game}")
         if source == "--set":
-            title = ", ".join(f"{key}={shown(value)}" for key, value in changes.items())[:60]
+            title = shorten(
+                ", ".join(f"{key}={shown(value)}" for key, value in changes.items()),
+                90,
+                placeholder=" …",
+            )
         title = str(labels.get("title", title))
         walk("", tree)
         result = replace(book, entries=entries, houses=(*book.houses, title))

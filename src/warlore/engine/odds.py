@@ -17,7 +17,7 @@ from warlore.engine.chain import (
     loop_matrix,
     never_ends,
 )
-from warlore.engine.convert import pick
+from warlore.engine.convert import convert, pick
 from warlore.engine.fields import Field, fields
 from warlore.engine.rulebook import Assumption, Rules
 from warlore.engine.solver import Solver
@@ -43,8 +43,19 @@ class Odds:
 
     def chance(self, **wanted: Any) -> Fraction:
         """The chance that the outcome's fields have these values."""
-        return self.of(*wanted).chance(
-            tuple(wanted.values()) if len(wanted) > 1 else next(iter(wanted.values()))
+        known = self.fields
+        values = {
+            name: convert(value, known[name].type) if known[name].choices else value
+            for given, value in wanted.items()
+            for name in [pick("outcome field", given, known)]
+        }
+        return sum(
+            (
+                chance
+                for outcome, chance in self.outcomes.items()
+                if all(getattr(outcome, name, None) == value for name, value in values.items())
+            ),
+            Fraction(),
         )
 
     def of(self, *names: str) -> Distribution[Any]:

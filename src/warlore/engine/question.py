@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 from warlore.dice import SeededDice, ThrownDice
 from warlore.engine import registry
 from warlore.engine.chain import Policy
+from warlore.engine.convert import typed_faces
 from warlore.engine.fields import shown
 from warlore.engine.house import House, amended
 from warlore.engine.odds import Odds, Oddsmaker
@@ -30,7 +31,7 @@ class Refereed:
     assumes: tuple[Assumption, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Question:
     procedure: Procedure[..., Any]
     start: State
@@ -53,6 +54,9 @@ class Question:
     def __str__(self) -> str:
         return " ".join(self.words())
 
+    def __repr__(self) -> str:
+        return f"<Question {self}>"
+
     def under(self, *houses: House) -> Question:
         """The same question with house rules laid over its rulebook."""
         return replace(self, book=amended(self.book, *houses))
@@ -74,10 +78,11 @@ class Question:
     def roll(
         self,
         seed: int | None = None,
-        dice: Iterable[int] | None = None,
+        dice: Iterable[int] | str | None = None,
         policy: Policy | None = None,
     ) -> Refereed:
         """Referee it once, from a seed or with the dice really thrown."""
+        dice = typed_faces(dice) if isinstance(dice, str) else dice
         thrown = None if dice is None else ThrownDice(dice)
         referee = self._referee(thrown or SeededDice(seed), policy, telling=True)
         _, outcome = referee.finish(self.start)

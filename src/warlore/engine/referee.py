@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from warlore.dice import Dice, NeedDice, Roll, faces_text, parse, roll_once
+from warlore.dice import Dice, NeedDice, Roll, as_roll, faces_text, roll_once
 from warlore.engine.branches import Undecided
 from warlore.engine.chain import Policy
 from warlore.engine.rulebook import Rules
-from warlore.engine.table import LATE_CHOICE, Choice, Outcome, State, Table
+from warlore.engine.table import LATE_CHOICE, Choice, Outcome, State, Table, checked
 from warlore.errors import TooBig
 
 A = TypeVar("A")
@@ -44,7 +44,7 @@ class Referee(Table):
     def roll(self, roll: Roll[Any] | str, who: str = "") -> Any:
         self._opening = None
         try:
-            result, shown = roll_once(parse(roll) if isinstance(roll, str) else roll, self.dice)
+            result, shown = roll_once(as_roll(roll), self.dice)
         except NeedDice as need:
             need.who = who
             raise
@@ -72,7 +72,7 @@ class Referee(Table):
 
     def step(self, state: State) -> State | Outcome:
         self._opening = state
-        return state.step(self)
+        return checked(state.step(self))
 
     def steps(self, state: State | Outcome) -> Iterator[State | Outcome]:
         """Each state in turn from this one, and last the outcome."""

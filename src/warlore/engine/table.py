@@ -33,6 +33,12 @@ class State(Struct, frozen=True):
         raise NotImplementedError
 
 
+def checked(result: object) -> State | Outcome:
+    if not isinstance(result, State | Outcome):
+        raise TypeError(f"a step returns a State or an Outcome, not {result!r}")
+    return result
+
+
 def _hyphenated(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name.rpartition(".")[2]).lower()
 

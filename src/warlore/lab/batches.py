@@ -7,12 +7,11 @@ import hashlib
 import multiprocessing
 import os
 import pickle
-import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -29,6 +28,8 @@ T = TypeVar("T")
 
 WORTH_SHARING = 3.0
 """Seconds of work left at which starting more processes pays."""
+KEPT_FOR = 30 * 24 * 3600
+"""Seconds for which interrupted work can be resumed."""
 
 
 @dataclass(frozen=True)
@@ -107,27 +108,37 @@ def _journal(work: Work, runner: Runner) -> Iterator[tuple[dict[int, bytes], Any
         yield {}, lambda number, result: None
         return
     job = hashlib.sha256(msgspec.json.encode(work.identity())).hexdigest()
-    with closing(sqlite3.connect(home() / "batches.sqlite", isolation_level=None)) as db:
-        db.execute("PRAGMA synchronous = OFF")  # A killed process loses nothing even so.
-        db.execute("CREATE TABLE IF NOT EXISTS batch (job, number, result, UNIQUE (job, number))")
-        done = dict(db.execute("SELECT number, result FROM batch WHERE job = ?", (job,)))
-        yield done, lambda *row: db.execute("REPLACE INTO batch VALUES (?, ?, ?)", (job, *row))
-        db.execute("DELETE FROM batch WHERE job = ?", (job,))
+    folder = home() / "unfinished"
+    folder.mkdir(exist_ok=True)
+    for old in folder.iterdir():
+        with suppress(OSError):
+            if time.time() - old.stat().st_mtime > KEPT_FOR:
+                old.unlink()
+    path, done = folder / job, {}
+    with path.open("a+b", buffering=0) as file:
+        for line in path.read_bytes().splitlines():
+            with suppress(msgspec.DecodeError):  # A line cut short is a batch to do again.
+                number, result = msgspec.json.decode(line, type=tuple[int, msgspec.Raw])
+                done[number] = bytes(result)
+        yield done, lambda number, result: file.write(b"\n[%d,%b]" % (number, result))
+    path.unlink(missing_ok=True)
 
 
 def _finishing(work: Work, numbers: list[int], runner: Runner) -> Iterator[tuple[int, bytes]]:
     """Each batch as it finishes, in any order."""
     waiting = numbers[::-1]
     alone = not runner.cluster and (runner.workers or 1) == 1
+    packed = b"" if runner.workers == 1 and alone else pickle.dumps(work)  # Before it has caches.
     spent: list[float] = []
     while waiting and alone:
         started, number = time.perf_counter(), waiting.pop()
         yield number, msgspec.json.encode(work.batch(number))
         spent.append(time.perf_counter() - started)
-        alone = runner.workers == 1 or min(spent[-2:]) * len(waiting) < WORTH_SHARING
+        # The first batch also pays for loading, so the lesser of two is the fair guess.
+        long = len(spent) > 1 and min(spent[-2:]) * len(waiting) > WORTH_SHARING
+        alone = runner.workers == 1 or not long
     if not waiting:
         return
-    packed = pickle.dumps(work)
     running: dict[Future[bytes], int] = {}
     with _executor(runner) as (executor, width):
         while waiting or running:

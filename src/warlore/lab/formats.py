@@ -12,6 +12,8 @@ from itertools import repeat
 from warlore.engine.report import Bar, Block, Cell, Drawing, Grid, Marked, Report, Text
 from warlore.errors import BadInput
 
+SUFFIXES = (".html", ".md", ".txt", ".csv", ".json", ".svg", ".png")
+
 _NUMBER = re.compile(r"\*?[<>+-]?[\d.,/]+%?(( to | ± ?)-?[\d.]+%?)?|mean|–|")
 _ONE_PICTURE = b"""
 #set page(width: auto, height: auto, margin: 0pt)
@@ -149,4 +151,4 @@ def as_file(report: Report, suffix: str) -> bytes:
 
         return typst.compile(_ONE_PICTURE, format="png", sys_inputs={"svg": drawing.svg})
     kinds = [*writers, ".json", *([".svg", ".png"] if drawing else [])]
-    raise BadInput(f"this answer can be written as {', '.join(kinds)}, not {suffix or 'that'}")
+    raise BadInput(f"this answer can be written as {', '.join(kinds)}: end the name with one")

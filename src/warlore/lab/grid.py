@@ -47,6 +47,7 @@ class Square(Struct, frozen=True):
 
 
 def _range(name: str, text: str) -> tuple[int, ...] | None:
+    text = re.sub(r",(?=\d{3}\b)", "", text)
     if not (found := re.fullmatch(r"(-?\d{1,9})(?:\.\.|…)(-?\d{1,9})(?:/(\d{1,9}))?", text)):
         return None
     first, last, step = int(found[1]), int(found[2]), int(found[3] or 1) or 1
@@ -63,7 +64,9 @@ def read_axes(
     parameters = {slug(field.name): field for field in subject.parameters}
     axes: list[Axis] = []
     fixed: dict[bool, dict[str, Any]] = {False: {}, True: {}}
+    keys = {slug(key): key for key in book.entries}
     for name, text in given.items():
+        name = name if slug(name) in parameters else keys.get(slug(name), name)
         in_rulebook = slug(name) not in parameters and ("." in name or name in book.entries)
         entry = book.entries.get(name)
         field = (entry and entry.takes) if in_rulebook else parameters.get(slug(name))
@@ -182,10 +185,9 @@ class Swept:
         )
 
     def report(self, chart: bool = False) -> Report:
-        blocks: list[Block] = [
-            self.table(),
-            Text(f"* the best{' of its row' * (len(self.axes) - 1)}", "quiet"),
-        ]
+        blocks: list[Block] = [self.table()]
+        if any(any(self.best(row)) for row in self.rows):
+            blocks.append(Text(f"* the best{' of its row' * (len(self.axes) - 1)}", "quiet"))
         forbidden = [square.text for row in self.rows for square in row if square.value is None]
         if forbidden:
             blocks.append(Text(f"– not allowed: {forbidden[0]}", "quiet"))

@@ -27,12 +27,12 @@ class Measure:
         found = ((getattr(outcome, self.field, None), c) for outcome, c in odds.outcomes.items())
         if not self.values:
             return sum((Fraction(value) * chance for value, chance in found if value), Fraction())
-        test = COMPARISONS[self.symbol]
+        test, among = COMPARISONS[self.symbol], all if self.symbol == "!=" else any
         return sum(
             (
                 c
                 for value, c in found
-                if value is not None and any(test(value, v) for v in self.values)
+                if value is not None and among(test(value, v) for v in self.values)
             ),
             Fraction(),
         )
@@ -77,7 +77,7 @@ def measures(fields: Iterable[Field]) -> list[Measure]:
 def measure(text: str | None, fields: Mapping[str, Field]) -> Measure:
     """Read `power`, `result=cast,irresistible` or `kept>=1`. With no text, the main measure."""
     name, symbol, values = re.fullmatch(
-        r"([^=<>!]*)([<>!=]=|[=<>]|)(.*)", text or "", re.S
+        r"([^=<>!]*)([<>!=]=|[=<>]|)(.*)", (text or "").replace("≥", ">=").replace("≤", "<="), re.S
     ).groups()  # type: ignore[union-attr]
     among = [fields[pick("outcome field", name, fields)]] if text else list(fields.values())
     usual = measures(among)

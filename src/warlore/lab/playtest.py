@@ -22,6 +22,7 @@ from warlore.engine.report import Bar, Block, Drawing, Grid, Report, Text, perce
 from warlore.engine.rulebook import Assumption, Rulebook, Rules
 from warlore.engine.table import Choice, State
 from warlore.errors import BadInput, TooBig
+from warlore.lab.answers import titled
 from warlore.lab.batches import Runner, code_stamp, run
 
 MAX_GAMES = 1_000_000
@@ -197,7 +198,17 @@ class Playtest:
             "endings": dict(endings),
             "seed": self.seed,
         }
-        return Report(f"{self.trial.game}: {games:,} games", blocks, data, self.assumes)
+        figures = Grid(
+            ["player", "bot", "games", "wins", "low", "high"],
+            [
+                [name, bot, games, wins, *bounds]
+                for name, bot, wins, bounds in zip(
+                    players, self.trial.seats, self.wins, intervals, strict=True
+                )
+            ],
+        )
+        title = titled(f"{self.trial.game}: {games:,} games", self.trial.book)
+        return Report(title, blocks, data, self.assumes, figures=figures)
 
 
 def playtest(
@@ -208,6 +219,8 @@ def playtest(
     precision: float | None = None,
 ) -> Playtest:
     """Play up to `games`, stopping once each win rate is known to within `precision`."""
+    runner = runner or Runner()
+    trial.play.prepare(runner.progress)
     winners, players = Counter[int | None](), range(len(trial.seats))
 
     def precise(played: list[Played]) -> bool:
@@ -216,7 +229,7 @@ def playtest(
         return precision is not None and all(high - low <= 2 * precision for low, high in bounds)
 
     work, batches = Games(trial, games, seed), ceil(games / BATCH)
-    return Playtest(trial, seed, run(work, batches, Played, runner or Runner(), "Playing", precise))
+    return Playtest(trial, seed, run(work, batches, Played, runner, "Playing", precise))
 
 
 def replay(trial: Trial, seed: int, number: int) -> Report:

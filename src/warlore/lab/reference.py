@@ -9,6 +9,7 @@ import msgspec
 
 from warlore.dice import SeededDice
 from warlore.engine import registry
+from warlore.engine.convert import pick
 from warlore.engine.fields import Field, fields, shown
 from warlore.engine.game import Command, Game
 from warlore.engine.procedure import Procedure
@@ -65,6 +66,8 @@ def in_words(value: Any, between: str = ", ") -> str:
     if isinstance(value, tuple):
         nested = any(isinstance(item, tuple | msgspec.Struct) for item in value)
         return ", ".join(f"({in_words(item)})" if nested else in_words(item) for item in value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     return f"{value:g}" if isinstance(value, float) else shown(value)
 
 
@@ -196,6 +199,13 @@ def procedure_report(game: Game, procedure: Procedure[..., Any], book: Rulebook)
     ]
     data = {**_procedure_data(game, procedure), "values": _entry_data(entries)}
     return Report(titled(f"{game.name}.{procedure.name}", book), blocks, data)
+
+
+def entry_report(book: Rulebook, key: str) -> Report:
+    entries = [book.entries[pick("key", key, book.entries)]]
+    return Report(
+        titled(book.game, book), entry_grids(book, entries), {"values": _entry_data(entries)}
+    )
 
 
 def help_text(commands: Mapping[str, Command[...]]) -> str:

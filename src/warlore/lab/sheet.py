@@ -26,10 +26,10 @@ def _chart(grid: Grid) -> dict[str, Any]:
 
 
 def _entry(entry: Entry, group: str, shared_note: str) -> dict[str, Any]:
+    name = entry.key.removeprefix(f"{group}.") if entry.takes else entry.value.name
+    name = name.replace("_", " ").replace(".", ", ")
     return {
-        "name": (entry.key.removeprefix(f"{group}.") if entry.takes else entry.value.name).replace(
-            "_", " "
-        ),
+        "name": name[:1].upper() + name[1:],
         "value": value_words(entry).replace("_", " "),
         "note": "" if entry.note == shared_note else entry.note,
         "house": bool(entry.changed_by),
@@ -69,9 +69,11 @@ def _look_up(game: Game, procedure: Procedure[..., Any], book: Rulebook) -> dict
         downs = list(map(cell_text, axes[0].values)) if axes[1:] else [""]
         where = [f"{axes[0].name} down"] * len(axes[1:]) + [f"{axes[-1].name} across"]
         where += [f"{name} {value}" for name, value in fixed.items()]
+        unit = "Per cent" if is_chance else "The"
         return {
-            "title": procedure.summary,
-            "note": f"{'Per cent' if is_chance else 'The'} {swept.what}; {', '.join(where)}.",
+            "title": procedure.name.replace("_", " ").capitalize(),
+            "is_chance": is_chance,
+            "note": f"{procedure.summary} {unit} {swept.what}; {', '.join(where)}.",
             "columns": ["", *map(str, axes[-1].values)],
             "rows": [[[down, True], *row] for down, row in zip(downs, rows, strict=True)],
         }
@@ -97,7 +99,7 @@ def sheet(game: Game, book: Rulebook, paper: str = "a4") -> bytes:
     procedures = sorted(game.procedures.values(), key=lambda procedure: procedure.name not in asked)
     grids = [grid for procedure in procedures if (grid := _look_up(game, procedure, book))]
     grids = [g for n, g in enumerate(grids) if all(g["rows"] != o["rows"] for o in grids[:n])]
-    grids.sort(key=lambda grid: not grid["note"].startswith("Per cent"))
+    grids.sort(key=lambda grid: not grid["is_chance"])
     data = {
         "title": game.title,
         "credit": game.credit,

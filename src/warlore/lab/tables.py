@@ -83,7 +83,7 @@ def one_field(
     book: Distribution[Any] | None = None,
 ) -> list[Block]:
     """Chances with bars and running totals; beside the book's, where house rules changed them."""
-    if len(odds.weights) == 1 and book in (None, odds):
+    if len(odds.weights) == 1 and book in (None, odds) and not odds.cut:
         return [Text(f"{name}: {shown(*odds.weights)}, for certain")]
     every = [odds] if book is None else [odds, book]
     rows, numeric = bands(every, order), all(map(is_numeric, every))

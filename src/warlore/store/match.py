@@ -17,6 +17,7 @@ from warlore.dice import NeedDice, SeededDice, ThrownDice
 from warlore.engine import registry
 from warlore.engine.branches import Undecided
 from warlore.engine.convert import build, pick
+from warlore.engine.fields import slug
 from warlore.engine.files import File
 from warlore.engine.game import Game, Progress, Verdict, quietly
 from warlore.engine.house import restored, snapshot
@@ -61,7 +62,7 @@ class Match:
         players = tuple(play.players(state))
         if len(seats) > len(players):
             raise BadInput(f"this game has {len(players)} players, not {len(seats)}")
-        if not play.bots and set(seats) - {PERSON}:
+        if not play.bots and set(map(slug, seats)) - {PERSON}:
             raise BadInput(f"{game.name} has no bot: it is played between people")
         known = {PERSON: None, "bot": next(iter(play.bots), None), **{b: b for b in play.bots}}
         bots = [known[pick("player", seat, known)] for seat in seats or [PERSON]]
@@ -128,7 +129,7 @@ class Match:
         return [line for record in self.records[since:] for line in record.lines]
 
     def assumptions(self) -> tuple[Assumption, ...]:
-        return self.rules.rulebook.assumptions(key for r in self.records for key in r.read)
+        return self.rules.rulebook.assumptions({key for r in self.records for key in r.read})
 
     def act(self, action: Action, moment: int | None = None) -> None:
         self._expect(moment)
@@ -148,7 +149,7 @@ class Match:
         if faces is None:
             faces = Random(f"{self.header.seed}/{self.moment}").choices(throw.faces, k=throw.count)
         if len(faces) != throw.count:
-            raise BadInput(f"that is {len(faces)} dice, and {throw.count} are wanted")
+            raise BadInput(f"type one face for each of the {throw.count} dice, not {len(faces)}")
         if wrong := [face for face in faces if face not in throw.faces]:
             raise BadInput(f"a {throw.die} cannot show {wrong[0]}")
         action = msgspec.json.decode(throw.action, type=reduce(or_, self.play.actions) | None)

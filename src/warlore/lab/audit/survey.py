@@ -140,7 +140,12 @@ class Survey:
 
 
 def _listed(values: Sequence[Any]) -> str:
-    whole = all(type(value) is int for value in values)
-    if whole and len(values) > 2 and list(values) == list(range(values[0], values[-1] + 1)):
-        return f"{values[0]} to {values[-1]}"
-    return " or ".join(map(shown, values[:6])) + (" and others" if values[6:] else "")
+    """Runs of whole numbers are joined: `1 or 4 to 7`."""
+    runs: list[list[Any]] = []
+    for value in values:
+        if runs and type(value) is int and runs[-1][-1] == value - 1:
+            runs[-1].append(value)
+        else:
+            runs.append([value])
+    told = [f"{run[0]} to {run[-1]}" if run[2:] else " or ".join(map(shown, run)) for run in runs]
+    return " or ".join(told[:5]) + (" and others" if told[5:] else "")

@@ -6,10 +6,10 @@ from math import ceil, sqrt
 from statistics import fmean, stdev
 from typing import Any
 
-from warlore.engine.report import Block, Cell, Drawing, Grid, Marked, Text, percent
+from warlore.engine.report import Block, Cell, Drawing, Grid, Marked, Report, Text, percent
 from warlore.lab import charts
 from warlore.lab.batches import Runner, run
-from warlore.lab.compare.sets import Books, Part
+from warlore.lab.compare.sets import Books
 from warlore.lab.playtest import BATCH, Z_95, Games, Played, Playtest, interval
 from warlore.lab.subjects import Battles
 
@@ -54,10 +54,12 @@ def _counts(result: Playtest) -> dict[str, list[float]]:
 
 def on_battles(
     battles: Battles, books: Books, values: Mapping[str, Any], chart: bool, runner: Runner
-) -> Part:
+) -> Report:
     sets = [
         Games(battles.trial(book, values), battles.games, battles.seed) for book in books.values()
     ]
+
+    sets[0].trial.play.prepare(runner.progress)
 
     def precise(games: list[tuple[Played, ...]]) -> bool:
         if battles.precision is None or len(games) < FEWEST_PAIRS or len(games) % FEWEST_PAIRS:
@@ -74,7 +76,7 @@ def on_battles(
     first, *others = every = list(map(_counts, results))
     shares = list(first)[: len(results[0].wins) + 1]
     blocks: list[Block] = [Text(f"{len(games):,} games under each, paired on the same dice.")]
-    changes = []
+    changes: list[dict[str, Any]] = []
     for title, other in zip(list(books)[1:], others, strict=True):
         rows: list[list[Cell]] = []
         for name in (name for name in first if name in other):
@@ -88,6 +90,8 @@ def on_battles(
                 {
                     "set": title,
                     "of": name,
+                    "before": fmean(first[name]),
+                    "after": fmean(other[name]),
                     "change": change,
                     "margin": margin,
                     "within_noise": noise,
@@ -117,4 +121,6 @@ def on_battles(
         ],
         "changes": changes,
     }
-    return blocks, data, (a for result in results for a in result.assumes)
+    figures = Grid(list(changes[0]), [list(change.values()) for change in changes])
+    assumes = [assumed for result in results for assumed in result.assumes]
+    return Report("", blocks, data, assumes, figures=figures)

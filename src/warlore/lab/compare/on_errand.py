@@ -7,7 +7,7 @@ from warlore.engine.report import Block, Cell, Drawing, Grid, Marked, Report, Te
 from warlore.engine.rulebook import Rules
 from warlore.lab import charts
 from warlore.lab.batches import Runner
-from warlore.lab.compare.sets import Books, Part
+from warlore.lab.compare.sets import Books
 from warlore.lab.formats import cell_text
 from warlore.lab.subjects import Errand, figures
 
@@ -25,7 +25,7 @@ def _advice(report: Report) -> dict[tuple[str, str], str]:
 
 def on_errand(
     errand: Errand, books: Books, values: Mapping[str, Any], chart: bool, runner: Runner
-) -> Part:
+) -> Report:
     reports = {
         title: errand.run(Rules(book), values, runner.progress) for title, book in books.items()
     }
@@ -58,4 +58,8 @@ def on_errand(
         for title, report in reports.items():
             blocks += [Text(f"Under {title}", "heading"), *report.blocks]
     data = {"sets": [{"name": title, **its} for title, its in numbers.items()], "flips": flips}
-    return blocks, data, (a for report in reports.values() for a in report.assumes)
+    plain: list[list[Cell]] = [
+        [title, name, value] for title, its in numbers.items() for name, value in its.items()
+    ]
+    assumes = [assumed for report in reports.values() for assumed in report.assumes]
+    return Report("", blocks, data, assumes, figures=Grid(["rule set", "figure", "value"], plain))

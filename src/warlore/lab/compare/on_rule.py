@@ -8,10 +8,10 @@ from typing import Any
 from warlore.engine.fields import Field, shown
 from warlore.engine.odds import Odds
 from warlore.engine.question import Question, ask
-from warlore.engine.report import Block, Cell, Drawing, Grid, Text
+from warlore.engine.report import Block, Cell, Drawing, Grid, Report, Text
 from warlore.errors import BadInput, Illegal
 from warlore.lab import charts, tables
-from warlore.lab.compare.sets import Books, Part
+from warlore.lab.compare.sets import Books
 from warlore.lab.grid import Axis, Swept, sweep
 from warlore.lab.measures import measures
 from warlore.lab.subjects import Rule
@@ -98,16 +98,19 @@ def _leads(swept: Mapping[str, Swept], chart: bool) -> list[Block]:
     return blocks
 
 
-def on_rule(rule: Rule, books: Books, values: Mapping[str, Any], chart: bool) -> Part:
-    odds, blocks = {}, list[Block]()
+def on_rule(rule: Rule, books: Books, values: Mapping[str, Any], chart: bool) -> Report:
+    odds, forbidden = {}, {}
     for title, book in books.items():
         question = ask(rule.procedure, book, **values)
         try:
             odds[title] = question.odds()
-        except Illegal as forbidden:
-            blocks.append(Text(f"Not allowed under {title}: {forbidden}", "warning"))
+        except Illegal as why:
+            forbidden[title] = str(why)
     if not odds:
-        raise Illegal(str(blocks[0].text))  # type: ignore[union-attr]
+        raise Illegal(next(iter(forbidden.values())))
+    blocks: list[Block] = [
+        Text(f"Not allowed under {title}: {why}", "warning") for title, why in forbidden.items()
+    ]
     blocks += _distributions(odds, chart)
     usual = rule.procedure.usual(question.book)
     varied = [field for field in rule.parameters if len(usual[field.name]) > 1]
@@ -128,14 +131,25 @@ def on_rule(rule: Rule, books: Books, values: Mapping[str, Any], chart: bool) ->
     sets = [
         {
             "name": title,
-            "measures": {str(m): float(m.of(its)) for m in measures(its.fields.values())},
-            "outcomes": [{"outcome": o, "chance": chance} for o, chance in its.outcomes.items()],
+            **(_summary(odds[title]) if title in odds else {"forbidden": forbidden[title]}),
         }
-        for title, its in odds.items()
+        for title in books
     ]
     told = [f if isinstance(f, Grid) else f.text for f in flips if isinstance(f, Grid | Text)]
-    return (
-        blocks + flips,
-        {"sets": sets, "flips": told},
-        (a for o in odds.values() for a in o.assumes),
-    )
+    rows: list[list[Cell]] = [
+        [title, name, shown(value), float(its.chance(**{name: value}))]
+        for title, its in odds.items()
+        for name, field in its.fields.items()
+        for value in tables.ordered(its.of(name).weights, field.choices)
+    ]
+    rows += [[title, "not allowed", why, ""] for title, why in forbidden.items()]
+    figures = Grid(["rule set", "field", "value", "chance"], rows)
+    assumes = [assumed for its in odds.values() for assumed in its.assumes]
+    return Report("", blocks + flips, {"sets": sets, "flips": told}, assumes, figures=figures)
+
+
+def _summary(odds: Odds) -> dict[str, Any]:
+    return {
+        "measures": {str(m): float(m.of(odds)) for m in measures(odds.fields.values())},
+        "outcomes": [{"outcome": outcome, "chance": c} for outcome, c in odds.outcomes.items()],
+    }

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from warlore.engine.fields import shown
-from warlore.engine.report import Grid, Report
+from warlore.engine.report import Report, Text
 from warlore.errors import BadInput, TooBig
 from warlore.lab.batches import Runner
 from warlore.lab.compare.on_battles import on_battles
@@ -29,13 +31,16 @@ def compare(
     if len(books) > MAX_SETS:
         raise TooBig(f"at most {MAX_SETS} rule sets can be compared at once")
     if isinstance(subject, Rule):
-        blocks, data, assumed = on_rule(subject, books, values, chart)
+        part = on_rule(subject, books, values, chart)
     elif isinstance(subject, Errand):
-        blocks, data, assumed = on_errand(subject, books, values, chart, runner or Runner())
+        part = on_errand(subject, books, values, chart, runner or Runner())
     else:
-        blocks, data, assumed = on_battles(subject, books, values, chart, runner or Runner())
+        part = on_battles(subject, books, values, chart, runner or Runner())
     asked = " ".join([subject.name, *(f"{name}={shown(value)}" for name, value in values.items())])
-    assumes = sorted({a.key: a for a in assumed}.values(), key=lambda a: a.key)
-    main = next((block for block in blocks if isinstance(block, Grid)), None)
-    title = f"{asked}: {' against '.join(books)}"
-    return Report(title, [differences(books), *blocks], data, assumes, figures=main)
+    changed = differences(books)
+    return replace(
+        part,
+        title=f"{asked}: {' against '.join(books)}",
+        blocks=[changed if changed.rows else Text("These rule sets are the same."), *part.blocks],
+        assumes=[assumed for _, assumed in sorted({a.key: a for a in part.assumes}.items())],
+    )

@@ -1,15 +1,13 @@
 """The rule sets being compared."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from warlore.engine.house import House, amended
-from warlore.engine.report import Block, Cell, Grid, Marked
-from warlore.engine.rulebook import Assumption, Entry, Rulebook
+from warlore.engine.report import Cell, Grid, Marked
+from warlore.engine.rulebook import Entry, Rulebook
 from warlore.lab.reference import value_words
 
 Books = Mapping[str, Rulebook]
-Part = tuple[list[Block], dict[str, Any], Iterable[Assumption]]
 
 
 def differences(books: Books) -> Grid:
