@@ -101,6 +101,7 @@ def test_a_map_from_a_spreadsheet_reads_the_same():
         ("04 05", "05 06", "line 1: expected column 04, not '05'"),
         ("03 04 05", "98 99 100", "line 1: columns are numbered up to 99"),
         ("08  M", "09  M", "line 3: expected row 08"),
+        ("07  F", "#REF!  F", "line 2: .*#REF!"),
         ("M  F  F", "M  F", "line 3: row 08 has 2 hexes for 3 columns"),
         ("M  F  F", "M  Z  F", "line 3: 'Z' is not a terrain. Use F forest, M marsh"),
         ("city 0307", "city 0507", "line 4: there is no hex 0507"),

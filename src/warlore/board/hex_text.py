@@ -47,7 +47,8 @@ def lines(file: File) -> Iterator[Line]:
         place = f"{file.name}: line {number}"
         if number > MAX_LINES or len(text) > MAX_LINE:
             raise TooBig(f"{place}: the limit is {MAX_LINES:,} lines of {MAX_LINE:,} characters")
-        if words := re.findall(r'[^\s,;:|="“”]+', text.partition("#")[0]):
+        said = re.split(r"#(?![A-Z/0]+[!?]|N/A)", text)[0]  # A spreadsheet's #REF! is no comment.
+        if words := re.findall(r'[^\s,;:|="“”]+', said):
             yield Line(place, tuple(words))
 
 

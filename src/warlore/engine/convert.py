@@ -167,7 +167,7 @@ def _choice(value: Any, kind: Any, about: About) -> Any:
 
 def _list(value: Any, kind: Any, about: About) -> tuple[Any, ...] | None:
     if isinstance(value, str):
-        value = [item for item in re.split("[,;]", value) if item.strip()]
+        value = [item for item in re.split("[,;]", value) if item.strip() and value != "none"]
     elif not isinstance(value, list | tuple):
         value = [value]
     if len(value) > MAX_ITEMS:

@@ -1,19 +1,25 @@
 """Any procedure's odds, from a form made of its parameters."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from fastapi import Request
-from nicegui import ui
+from nicegui import events, ui
 
 from warlore.engine import registry
+from warlore.engine.fields import shown
+from warlore.engine.game import Game
+from warlore.engine.procedure import Procedure
 from warlore.errors import BadInput
 from warlore.lab.measures import measures
 from warlore.web import jobs
 from warlore.web.forms import Form, tidy, words
 from warlore.web.frame import Panel, address, box, frame, house_box, plain_button, refusal, remember
+from warlore.web.jobs import Answer
 
 FIRST = "warhammer.winds"
+ODDS, HEAT_MAP, THE_RULE = "Odds", "Heat map", "The rule"
 
 
 def rule_names(game: str | None = None) -> dict[str, str]:
@@ -25,76 +31,78 @@ def rule_names(game: str | None = None) -> dict[str, str]:
     }
 
 
+class _Asking:
+    def __init__(
+        self, game: Game, procedure: Procedure[..., Any], given: dict[str, str], house: str
+    ) -> None:
+        self.game, self.procedure, self.rule = game, procedure, f"{game.name}.{procedure.name}"
+        self.values: dict[str, Any] = procedure.example(game.rulebook) | given
+        with box("split"):
+            with box("card"):
+                self._lay_out_question(house)
+            with box("card"):
+                self._lay_out_answers()
+
+    def _lay_out_question(self, house: str) -> None:
+        ui.select(rule_names(), label="Rule", value=self.rule, on_change=self.switch)
+        Form(self.game.rulebook, self.changed).fill(self.procedure.parameters, self.values)
+        self.house = house_box(house, self.changed)
+        plain_button("Roll it once", lambda: rolled.ask(self.job(jobs.roll)))
+        rolled: Panel = Panel()
+
+    def _lay_out_answers(self) -> None:
+        usual = self.procedure.usual(self.game.rulebook)
+        varied = [name for name, values in usual.items() if len(values) > 1]
+        with ui.tabs().props("dense no-caps align=left") as self.tabs:
+            for name in (ODDS, HEAT_MAP, THE_RULE) if len(varied) > 1 else (ODDS, THE_RULE):
+                ui.tab(name)
+        with ui.tab_panels(self.tabs, value=ODDS, animated=False):
+            with ui.tab_panel(ODDS):
+                self.odds = Panel()
+            if len(varied) > 1:
+                with ui.tab_panel(HEAT_MAP):
+                    self._lay_out_heat_map(varied)
+            with ui.tab_panel(THE_RULE):
+                self.behind = Panel()
+        self.tabs.on_value_change(self.answer)
+
+    def _lay_out_heat_map(self, varied: list[str]) -> None:
+        of = {measure.typed(): str(measure) for measure in measures(self.procedure.outcome_fields)}
+        with box("fields"):
+            self.down = ui.select(varied, label="Down", value=varied[1], on_change=self.answer)
+            self.across = ui.select(varied, label="Across", value=varied[0], on_change=self.answer)
+            self.of = ui.select(of, label="Of", value=next(iter(of), None), on_change=self.answer)
+            self.of.classes("whole-row")
+        self.heat = Panel(tall=True)
+
+    def job(self, job: Callable[..., Answer], *more: Any) -> Callable[[], Answer]:
+        return partial(job, self.rule, tidy(self.values), self.house.value, *more)
+
+    async def answer(self) -> None:
+        if self.tabs.value == HEAT_MAP:
+            along = self.down.value, self.across.value
+            await self.heat.ask(self.job(jobs.heat_map, along, self.of.value))
+        elif self.tabs.value == THE_RULE:
+            await self.behind.ask(partial(jobs.rule_behind, self.rule, self.house.value))
+        else:
+            await self.odds.ask(self.job(jobs.odds))
+
+    async def changed(self) -> None:
+        typed = {name: shown(value) for name, value in self.values.items()}
+        remember("/odds", {"rule": self.rule, **typed, "house": self.house.value})
+        await self.answer()
+
+    def switch(self, event: events.ValueChangeEventArguments[Any]) -> None:
+        house = self.house.value if event.value.startswith(f"{self.game.name}.") else ""
+        ui.navigate.to(address("/odds", {"rule": event.value, "house": house}))
+
+
 async def page(request: Request, rule: str = FIRST, house: str = "") -> None:
+    given = {k: v for k, v in request.query_params.items() if k not in ("rule", "house")}
     with frame("Odds", "The odds of a rule"):
         try:
-            game, procedure = registry.procedure(rule)
+            asking = _Asking(*registry.procedure(rule), given, house)
         except BadInput as problem:
             ui.html(refusal(problem), sanitize=False)
             return
-        rule, book = f"{game.name}.{procedure.name}", game.rulebook
-        given = {k: v for k, v in request.query_params.items() if k not in ("rule", "house")}
-        values: dict[str, Any] = procedure.example(book) | given
-        varied = [name for name, usual in procedure.usual(book).items() if len(usual) > 1]
-
-        async def answer() -> None:
-            asked = rule, tidy(values), rules.value
-            if tabs.value == "Odds":
-                await odds.ask(partial(jobs.odds, *asked))
-            elif tabs.value == "Heat map":
-                await heat.ask(partial(jobs.heat_map, *asked, (down.value, across.value), of.value))
-            else:
-                await behind.ask(partial(jobs.rule_behind, rule, rules.value))
-
-        async def changed() -> None:
-            listed = {k: ",".join(v) if isinstance(v, list) else v for k, v in values.items()}
-            remember("/odds", {"rule": rule, **listed, "house": rules.value})
-            await answer()
-
-        def switch(to: str) -> None:
-            kept = rules.value if to.startswith(f"{game.name}.") else ""
-            ui.navigate.to(address("/odds", {"rule": to, "house": kept}))
-
-        with box("split"):
-            with box("card"):
-                ui.select(
-                    rule_names(), label="Rule", value=rule, on_change=lambda e: switch(e.value)
-                )
-                Form(book, changed).fill(procedure.parameters, values)
-                rules = house_box(house, changed)
-                plain_button(
-                    "Roll it once",
-                    lambda: rolled.ask(partial(jobs.roll, rule, tidy(values), rules.value)),
-                )
-                rolled = Panel()
-            with box("card"):
-                with ui.tabs().props("dense no-caps align=left") as tabs:
-                    for name in ("Odds", *["Heat map"] * (len(varied) > 1), "The rule"):
-                        ui.tab(name)
-                with ui.tab_panels(tabs, value="Odds", animated=False):
-                    with ui.tab_panel("Odds"):
-                        odds = Panel()
-                    with ui.tab_panel("Heat map"):
-                        if len(varied) > 1:
-                            options = {
-                                m.typed(): str(m) for m in measures(procedure.outcome_fields)
-                            }
-                            with box("fields"):
-                                down = ui.select(
-                                    varied, label="Down", value=varied[1], on_change=answer
-                                )
-                                across = ui.select(
-                                    varied, label="Across", value=varied[0], on_change=answer
-                                )
-                                of = ui.select(
-                                    options,
-                                    label="Of",
-                                    value=next(iter(options), None),
-                                    on_change=answer,
-                                )
-                                of.classes("whole-row")
-                            heat = Panel(tall=True)
-                    with ui.tab_panel("The rule"):
-                        behind = Panel()
-                tabs.on_value_change(answer)
-    await answer()
+    await asking.answer()
