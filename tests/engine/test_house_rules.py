@@ -28,7 +28,7 @@ def test_house_rules_stack_and_set_goes_on_top():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_windows_saves_it(encoding):
-    file = house('Title = "Zoë’s"\r\n\r\n[Track]\r\nLength = 5\r\n', encoding=encoding)
+    file = house('Title = "Zoë’s"\r\n\r\n[Track]\r\nLength =\u00a05\r\n', encoding=encoding)
     book = amended(BOOK, file)
     assert (Rules(book).track.length, book.houses) == (5, ("Zoë’s",))
 

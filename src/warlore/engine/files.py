@@ -56,7 +56,7 @@ class File(Struct, frozen=True):
         return "\n".join(str(best).splitlines())
 
     def toml(self) -> dict[str, Any]:
-        text = self.text()
+        text = self.text().replace("\N{NO-BREAK SPACE}", " ")  # As pasted from a forum.
         try:
             return tomllib.loads(text)
         except ValueError as error:
