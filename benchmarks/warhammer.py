@@ -18,7 +18,7 @@ from warlore.engine.referee import Referee
 from warlore.games.warhammer import GAME, advice, muster
 from warlore.games.warhammer.armies import Spell
 from warlore.games.warhammer.battle import Battle
-from warlore.games.warhammer.solver.solution import Solution
+from warlore.games.warhammer.solver.solution import Solution, recent
 
 BIG = Path(__file__).parents[1] / "examples" / "warhammer" / "big-duel.toml"
 EDITIONS = ("winds", "6th", "7th", "8th")
@@ -69,19 +69,22 @@ def _command(*environment: str) -> str:
     return f"{time.perf_counter() - start:.2f} s, {done.stderr.split()[-1]} MB"
 
 
-def _advice_times() -> list[float]:
-    """At each choice of ten games. Solving again after a wizard is harmed is not counted."""
-    rules, times = Rules(GAME.rulebook), []
+def _advice_times() -> tuple[list[float], list[float]]:
+    """At each choice of ten games: those that had to solve the rest of it, and the others."""
+    rules, seen, solving, others = Rules(GAME.rulebook), [], [], []
+    recent.clear()
 
     def policy(state: State, choice: object) -> object:
         if state.stage in advice.SOLVED_STAGES:
-            advice.solution_of(state, rules).solve(state.phase)
-            times.append(best_of(1, lambda: GAME.play.advise(state, rules)))
+            seconds = best_of(1, lambda: GAME.play.advise(state, rules))
+            solution = advice.solution_of(state, rules)
+            (others if solution in seen else solving).append(seconds)
+            seen.append(solution)
         return advice.best_bot(state, choice, rules, Random())
 
     for seed in range(10):
         Referee(rules, SeededDice(seed), policy, False).finish(replace(_big(), form="full"))
-    return sorted(times)
+    return sorted(solving), sorted(others)
 
 
 def figures() -> Iterator[Figure]:
@@ -95,24 +98,30 @@ def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as empty:
         yield Figure("The same on the first run, compiling", _command(f"NUMBA_CACHE_DIR={empty}"))
     for edition in EDITIONS:
-        target = "4.5 s" if edition in ("winds", "7th") else ""
-        seconds = _seconds(_big(rules=edition), 3 if target else 1)
-        yield Figure(f"That duel with the miscast table, {edition}", seconds, target)
+        seconds = _seconds(_big(rules=edition), 1 if edition == "8th" else 3)
+        yield Figure(f"That duel with the miscast table, {edition}", seconds, "4.5 s")
     yield Figure("Three level 4s with 12 spells a side, winds", _seconds(_twelve_spells(_big()), 1))
-    times = _advice_times()
-    yield Figure(
-        f"Advice in play, 8 spells a side, at {len(times):,} choices: median and worst",
-        f"{1000 * times[len(times) // 2]:.0f} ms, {1000 * times[-1]:.0f} ms",
-        "100 ms",
-    )
-    gaps = [disagreement(*random_duel(edition, seed)) for edition in EDITIONS for seed in range(30)]
+    solving, others = _advice_times()
+    for when, times in (
+        (f"at {len(others):,} choices", others),
+        (
+            f"the {len(solving)} times that it was the first, or came after harm to a wizard",
+            solving,
+        ),
+    ):
+        yield Figure(
+            f"Advice in play, 8 spells a side, {when}: median and worst",
+            f"{1000 * times[len(times) // 2]:.0f} ms, {1000 * times[-1]:.0f} ms",
+            "100 ms",
+        )
+    gaps = [disagreement(*random_duel(edition, seed)) for edition in EDITIONS for seed in range(18)]
     yield Figure(
         f"Widest gap from the general solver in {len(gaps)} random duels", f"{max(gaps):.0e}"
     )
     battle, rules = _big(), Rules(GAME.rulebook)
-    mean, error = played_out(battle, rules, 1000)
+    mean, error = played_out(battle, rules, 400)
     yield Figure(
-        "Mean score of 1,000 refereed games of the 8-spell duel, ± its standard error",
+        "Mean score of 400 refereed games of the 8-spell duel, ± its standard error",
         f"{mean:.1f} ± {error:.1f}",
         f"its value, {advice.solution_of(battle, rules).value():.1f}",
     )

@@ -7,6 +7,7 @@ import pytest
 
 from tests.games.warhammer.duels import Game, rules_with, wizard
 from warlore import BadInput, Illegal, ask
+from warlore.engine.referee import choice_at
 from warlore.games.warhammer import GAME
 from warlore.games.warhammer.actions import (
     Cast,
@@ -125,6 +126,29 @@ def test_incantations_keep_their_order_and_never_miscast():
     assert (through(game), game.dice) == ((2, 0), (2, 5))
     with pytest.raises(Illegal, match="fixed order"):
         game.do(Cast("Tomb prince", "incantation"))
+
+
+def test_incantations_are_cast_by_name():
+    game = begun(army={"book": "tomb-kings", "extras": ["tomb-king", "liche-priest"]})
+    assert Cast("Liche priest", "Summoning") in choice_at(game.battle, game.rules).options
+    with pytest.raises(BadInput, match="unknown spell 'Vengeance'"):
+        game.do(Cast("Tomb king", "Vengeance"))
+    for _ in range(2):
+        game.do(Cast("Tomb king", "urgency"), 3).do(LetThrough())
+    assert game.log.count("Urgency takes effect.") == 2
+    with pytest.raises(Illegal):
+        game.do(Cast("Tomb king", "Righteous Smiting"))
+
+
+def test_a_casters_only_spell_need_not_be_named():
+    game = begun().do(Cast("Ring")).do(LetThrough()).do(Cast("Adept", dice=2), 3, 4)
+    assert (through(game), game.battle.pending.spell.name) == ((1, 0), "Fireball")
+    with pytest.raises(BadInput, match="say which spell Lord casts"):
+        begun().do(Cast("Lord", dice=2))
+
+
+def test_the_players_are_asked_about_a_slain_wizards_scrolls():
+    assert begun().do(Slay("Witch")).log[-1].endswith("lose 2 scroll")
 
 
 def test_the_miscast_table():

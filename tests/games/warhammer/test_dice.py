@@ -62,6 +62,16 @@ def test_wizards_by_mark_can_be_made_to_give_dice():
     assert game.do(RollWinds(), 6, 4, 2).dice == (10, 7)
 
 
+@pytest.mark.parametrize(
+    ("rules", "faces", "dice"),
+    [("winds", (6, 4, 2, 5), (8 + 5 + 2, 5)), ("6th", (5,), (2 + 5 + 2, 5))],
+)
+def test_the_2001_anvil_gives_d6_and_2_power_dice(rules, faces, dice):
+    game = Game({"book": "dwarfs", "extras": ["anvil-of-doom-2001"]}, B, rules=rules)
+    assert game.do(RollWinds(), *faces).dice == dice
+    assert "its runes are not played" in game.battle.notes[0]
+
+
 def test_personal_dice_are_only_in_7th_edition():
     seventh, sixth = (Game(A, B, rules=rules).do(RollWinds()) for rules in ("7th", "6th"))
     assert (sixth.battle.sides[0].dice, seventh.battle.sides[0].personal) == (8, (4, 2))

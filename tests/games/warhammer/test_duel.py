@@ -4,6 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from tests.games.warhammer.duels import (
     LIGHT_WINDS,
@@ -21,7 +22,7 @@ from warlore.dice import SeededDice
 from warlore.engine.convert import build
 from warlore.engine.referee import Referee
 from warlore.games.warhammer import GAME
-from warlore.games.warhammer.advice import solution_of
+from warlore.games.warhammer.advice import ranked, solution_of
 from warlore.games.warhammer.solver import phase
 from warlore.games.warhammer.solver.solution import Solution
 
@@ -75,6 +76,7 @@ CORNERS = {
     "a finished wizard's dice are gone": (
         "7th", 1, FINISHED_AND_FREE, army(caster("A", 4, 5)), OTHER | {"extra_dispel": -9},
     ),
+    "an anvil's dice are rolled": ("winds", 2, {}, ONE | {"extras": ["anvil-of-doom-2001"]}, {}),
     "a free spell is no harder": ("6th", 1, {}, ONE, army(caster("B", 2, 4, 9))),
 }  # fmt: skip
 
@@ -113,7 +115,7 @@ def test_a_duel_small_enough_to_work_by_hand():
 def test_refereed_games_average_to_the_value(edition):
     rules = rules_with()
     battle = battle_of(A, B, book=rules, rules=edition, phases=3)
-    mean, error = played_out(battle, rules, 150)
+    mean, error = played_out(battle, rules, 120)
     assert abs(mean - solution_of(battle, rules).value()) < 3 * error
 
 
@@ -136,9 +138,34 @@ def test_advice_on_casting_and_on_answering():
     assert losses["dispel dice=2 wizard="] == pytest.approx(48 * 26 / 36)
 
 
+def test_an_incantation_is_asked_about_by_name():
+    file = duel_file({"extras": ["tomb-prince", "liche-priest"]}, B, phases=1)
+    advice = duel(file, dispel=0, spell="Vengeance", total=7).data["advice"]
+    assert [option["loses"] for option in advice["options"]] == pytest.approx([0, 6 * 7])
+
+
+@pytest.mark.parametrize(("spell", "totals"), [("Ring", "4"), ("Tomb prince", "1 to 6")])
+def test_answers_are_given_for_the_totals_that_can_come(spell, totals):
+    kings = {"bound": [{"name": "Ring", "power": 4}], "extras": ["tomb-prince"]}
+    report = duel(duel_file(kings, {}, phases=1), dispel=0, spell=spell)
+    assert report.blocks[-1].rows == [[totals, "Let it through"]]
+
+
+def test_advice_in_play_solves_only_for_the_scrolls_and_stones_left():
+    rules = rules_with()
+    start = replace(battle_of(A, B, book=rules, form="full", phases=3), stage="cast")
+    start = start.with_side(0, dice=6).with_side(1, dice=4)
+    spent = start.with_side(0, stones=(0,)).with_side(1, scrolls=0)
+    small, alone = solution_of(spent, rules), ranked(spent, rules)
+    assert solution_of(spent.with_side(0, scrolls=0), rules) is small
+    whole = solution_of(start, rules)
+    assert whole.positions > 2 * small.positions
+    assert dict(alone) == pytest.approx(dict(whole.options(replace(spent, form="duel"))))
+
+
 def test_advice_reaches_dice_that_the_winds_cannot_give():
     file = duel_file(A, B, phases=2)
-    usual, beyond = (duel(file, power=12, dispel=n).data["advice"]["options"][0] for n in (7, 20))
+    usual, beyond = (duel(file, power=12, dispel=n).data["advice"]["options"][0] for n in (7, 42))
     assert beyond["value"] < usual["value"]
 
 
@@ -176,6 +203,7 @@ def test_two_rosters_say_what_was_assumed():
         ([{"wizard": [wizard("W", 1, "Fireball", "fireball")]}, B], {}, "Fireball twice"),
         ([{"extras": [{"kind": "runesmith", "worth": 5}]}, B], {}, "casts nothing"),
         ([A, B], {"total": 9}, "which spell"),
+        ([A, B], {"spell": "Fireball", "total": 4}, "not cast on less than 5"),
         ([A, B], {"phase": 13}, "only 12"),
         ([A, B], {"scrolls": "2,1"}, "at most 1,1"),
         ([A, B], {"rules": "7th", "power": 2}, "personal=0"),

@@ -30,7 +30,7 @@ class RollWinds(Action, frozen=True):
 
 class Cast(Action, frozen=True):
     caster: Annotated[str, About("the wizard, priest or item")]
-    spell: SpellName
+    spell: Annotated[str, About("the spell's name, if there is a choice")] = ""
     dice: Dice = 0
     stone: Annotated[bool, About("use a power stone as well")] = False
     resistance: Annotated[int | None, About("the target's magic resistance", 0, 3)] = None
@@ -40,7 +40,7 @@ class Cast(Action, frozen=True):
 
     def __str__(self) -> str:
         means = [dice_text(self.dice)] * bool(self.dice) + ["a power stone"] * self.stone
-        what = self.spell if self.caster == self.spell else f"{self.caster}: {self.spell}"
+        what = self.caster if self.spell in (self.caster, "") else f"{self.caster}: {self.spell}"
         return f"{what} with {' and '.join(means)}" if means else what
 
 

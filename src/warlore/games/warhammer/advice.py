@@ -45,7 +45,7 @@ Options = Sequence[tuple[Action, float]]
 def solution_of(battle: Battle, rules: Rules) -> "Solution":
     from warlore.games.warhammer.solver.solution import solution
 
-    return solution(rules.rulebook, battle.terms, battle.armies)
+    return solution(rules.rulebook, battle)
 
 
 def ranked(battle: Battle, rules: Rules) -> Options:

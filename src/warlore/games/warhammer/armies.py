@@ -88,6 +88,8 @@ class Source(Struct, frozen=True):
     order: int = 0
     repeat: int = 0
     """How many of the same come before it."""
+    knows: tuple[str, ...] = ()
+    """The incantations that it may be. They are cast alike, so a duel does not tell them apart."""
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
@@ -124,7 +126,10 @@ def sources(rules: Rules, army: Army) -> tuple[Source, ...]:
         worth = usual_worth(rules, cast) if extra.worth is None else extra.worth
         spell = Spell("incantation" if row.order else "prayer", cast, worth)
         power = row.power_level if row.order or len(levels.weights) > 1 else ""
-        found += [Source(extra.name, spell, None, power, row.order, n) for n in range(row.casts)]
+        found += [
+            Source(extra.name, spell, None, power, row.order, repeat, row.knows)
+            for repeat in range(row.casts)
+        ]
     return tuple(found)
 
 

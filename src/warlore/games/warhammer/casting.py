@@ -31,10 +31,14 @@ class Dispel(Outcome, frozen=True):
 
 
 @cache
-def _magic_dice(dice: int, ones: int, sixes: int) -> Roll[Any]:
-    """The total, whether there are so many 1s, and whether so many 6s. None counts for 0."""
+def _magic_dice(dice: int, ones: int, sixes: int, *, always_total: bool) -> Roll[Any]:
+    """The total, whether there are so many 1s, and whether so many 6s. None counts for 0.
+
+    Where 1s or 6s settle the matter the total may be read as 0, which leaves far fewer cases.
+    """
     ones, sixes = ones or dice + 1, sixes or dice + 1
-    return parse(f"w = {dice}d6; w, count(w, 1) >= {ones}, count(w, 6) >= {sixes}")
+    total = "w" if always_total else f"w * (count(w, 1) < {ones}) * (count(w, 6) < {sixes})"
+    return parse(f"w = {dice}d6; {total}, count(w, 1) >= {ones}, count(w, 6) >= {sixes}")
 
 
 def most_dice(edition: Edition, level: int, stone: bool = False) -> int:
@@ -56,6 +60,7 @@ def attempt(
         dice + (edition["casting.stone_dice"] if stone else 0),
         edition["casting.miscast_ones"],
         edition["casting.irresistible_sixes"] * may_be_irresistible,
+        always_total=True,
     )
     rolled, ones, sixes = table.roll(roll, "casting")
     total = rolled + bonus
@@ -99,9 +104,11 @@ def dispel_bonus(edition: Edition, army: Army) -> int:
 
 def dispel_roll(table: Table, edition: Edition, dice: int) -> float:
     """What the dice count as: their total, or more or less than any."""
-    roll = _magic_dice(dice, edition["dispelling.fail_ones"], edition["dispelling.succeed_sixes"])
-    total, ones, sixes = table.roll(roll, "dispelling")
-    return -inf if ones or total < edition["dispelling.minimum"] else inf if sixes else total
+    needed = edition["dispelling.fail_ones"], edition["dispelling.succeed_sixes"]
+    total, ones, sixes = table.roll(_magic_dice(dice, *needed, always_total=False), "dispelling")
+    if ones or sixes:
+        return -inf if ones else inf
+    return -inf if total < edition["dispelling.minimum"] else int(total)
 
 
 def dispels(table: Table, edition: Edition, dice: int, against: int, bonus: int = 0) -> bool:

@@ -27,13 +27,13 @@ from warlore.games.warhammer.duelfile import (
 )
 from warlore.games.warhammer.editions import Edition
 from warlore.games.warhammer.rows import MAX_POOL
+from warlore.games.warhammer.solver.throws import throws
 from warlore.games.warhammer.winds import gather
 
 if TYPE_CHECKING:
     from warlore.games.warhammer.solver.solution import Tally
 
 Counts = tuple[int, ...]
-_TOTALS_SHOWN = 16
 _EXPECTED = {
     "spells": "Spells through",
     "worth": "Their worth",
@@ -94,7 +94,13 @@ def _with_dice(battle: Battle, rules: Rules, asked: _Position) -> Battle:
 def _trying(battle: Battle, rules: Rules, name: str) -> tuple[Battle, Source]:
     """A spell is named alone, or as `wizard: spell`. Its first untried use is taken."""
     every = sources(rules, battle.armies[battle.active])
-    labels = [(s.spell.name, s.caster, f"{s.caster}: {s.spell.name}") for s in every]
+    labels = [
+        (
+            s.caster,
+            *(f"{by}{spell}" for spell in (s.spell.name, *s.knows) for by in ("", f"{s.caster}: ")),
+        )
+        for s in every
+    ]
     known = (
         label
         for source, its in zip(every, labels, strict=True)
@@ -130,6 +136,8 @@ def _position(battle: Battle, rules: Rules, asked: _Position) -> Battle:
         return battle
     with at("spell"):
         battle, source = _trying(battle, rules, asked.spell)
+    if asked.total and asked.total < source.spell.cast and not source.power:
+        raise BadInput(f"total: {source.spell.name} is not cast on less than {source.spell.cast}")
     pending = Pending(source.caster, source.spell, asked.total or source.spell.cast)
     return replace(battle, stage="dispel", pending=pending)
 
@@ -147,11 +155,21 @@ def _standing(battle: Battle) -> Text:
 
 def _answers(battle: Battle, rules: Rules) -> Iterator[Block]:
     assert battle.pending
-    spell, defender = battle.pending.spell, battle.armies[1 - battle.active]
-    is_rolled = spell.name == "incantation"
-    least = 1 if is_rolled else spell.cast
-    yield Text(f"How {defender.name} should answer {spell.name}:")
-    yield advice.by_total(battle, rules, range(least, spell.cast + _TOTALS_SHOWN))
+    pending, army, foe = (
+        battle.pending,
+        battle.armies[battle.active],
+        battle.armies[1 - battle.active],
+    )
+    every = [(source.caster, source.spell) for source in sources(rules, army)]
+    totals = {
+        total
+        for throw in throws(Edition(rules, battle.terms.edition), army, foe)
+        if every[throw.source] == (pending.caster, pending.spell)
+        for result, total in throw.results
+        if result == "cast"
+    }
+    yield Text(f"How {foe.name} should answer {pending.spell.name}:")
+    yield advice.by_total(battle, rules, sorted(totals) or [pending.total])
 
 
 def _advice(battle: Battle, rules: Rules, asked: _Position) -> tuple[list[Block], dict[str, Any]]:

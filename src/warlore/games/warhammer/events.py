@@ -45,6 +45,8 @@ def _leave(table: Table, battle: Battle, army: int, place: int, status: str) -> 
 def slay(table: Table, battle: Battle, army: int, place: int) -> Battle:
     name, held = battle.armies[army].wizards[place].name, battle.sides[army].retained
     table.log(f"{name} is slain.")
+    if battle.sides[army].scrolls:
+        table.log(f"For each scroll that he carried, tell the referee: lose {army + 1} scroll")
     if held and held[place]:
         lost = table.rules.winds.lost_with_wizard
         table.log(f"The dice that he retained are {'lost' if lost else 'kept'}.", winds.RULE)

@@ -102,8 +102,10 @@ class _Muster:
         name = self.name(entry.name or row.name.replace("-", " ").capitalize())
         if entry.worth is not None and not row.casts:
             raise BadInput(f"{name} casts nothing, so has no worth")
-        if (row.power or row.dispel) and not gives_dice(self.edition, row):
+        if (row.power or row.rolled_power or row.dispel) and not gives_dice(self.edition, row):
             self.notes.append(f"{name} gives no dice of its own under {self.edition}.")
+        if row.rolled_power:
+            self.notes.append(f"{name} gives its dice, but its runes are not played.")
         if row.doubles_wizard and self.edition.name in ("winds", "8th"):
             self.notes.append(f"{name} does nothing under {self.edition}.")
         elif row.doubles_wizard and self.form != "full":

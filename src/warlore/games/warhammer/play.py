@@ -65,7 +65,7 @@ def _armies(battle: Battle) -> Grid:
     return Grid(columns[:shown], [row[:shown] for row in rows])  # type: ignore[misc]
 
 
-def _casters(battle: Battle) -> Iterator[list[str | int]]:
+def _casters(battle: Battle, rules: Rules) -> Iterator[list[str | int]]:
     for number, army in enumerate(battle.armies):
         for place, wizard in enumerate(army.wizards):
             now = drawing.standing(battle, number, place)
@@ -79,7 +79,9 @@ def _casters(battle: Battle) -> Iterator[list[str | int]]:
         for item in army.bound:
             yield [army.name, item.name, "", "", f"bound, power level {item.cast}"]
         for extra in army.extras:
-            yield [army.name, extra.name, "", "", ""]
+            row = rules.extras[extra.kind]
+            casts = f"{row.casts} a phase, power level {row.power_level}" if row.casts else ""
+            yield [army.name, extra.name, "", "", casts]
 
 
 class MagicPhases(Play[Battle]):
@@ -111,7 +113,7 @@ class MagicPhases(Play[Battle]):
     def describe(self, state: Battle, rules: Rules, viewer: int) -> Report:
         blocks: list[Block] = [_armies(state)]
         shown = 4 if state.form == "quick" else 5
-        if rows := [row[:shown] for row in _casters(state)]:
+        if rows := [row[:shown] for row in _casters(state, rules)]:
             blocks.append(Grid(["Army", "Name", "Level", "Now", "Spells"][:shown], rows))
         blocks += [Text(f"In play: {s.caster}'s {s.spell.name}.") for s in state.in_play]
         if state.phase == 1 and state.stage in ("lore", "winds"):

@@ -77,6 +77,7 @@ class ExtraKind(Row, frozen=True):
     """A character, mark or item that changes the magic phase."""
 
     power: Annotated[int, About("power dice each phase", -10, 10)] = 0
+    rolled_power: Annotated[str, About("power dice rolled for each phase", formula={})] = ""
     dispel: Annotated[int, About("dispel dice each phase", -10, 10)] = 0
     steals: Annotated[int, About("enemy power dice taken as dispel dice", 0, 10)] = 0
     dispel_bonus: Annotated[int, About("added to dispel rolls", -10, 10)] = 0
@@ -89,6 +90,7 @@ class ExtraKind(Row, frozen=True):
     only_winds: Annotated[bool, About("under the book rules its dice come from its level")] = False
     casts: Annotated[int, About("prayers or incantations each phase", 0, 6)] = 0
     power_level: Annotated[str, About("of each prayer or incantation", formula={})] = "0"
+    knows: Annotated[tuple[str, ...], About("the names of its prayers or incantations")] = ()
     order: Annotated[int, About("an incantation's place in the fixed order", 0, 100)] = 0
     doubles_wizard: Annotated[
         int, About("it doubles a wizard's dice, and is exhausted on a D6 of this or less", 0, 6)
@@ -96,6 +98,9 @@ class ExtraKind(Row, frozen=True):
 
     def check(self, rules: Rules) -> None:
         _within("power_level", self.power_level, min(self.casts, 1), 100)
+        _within("rolled_power", self.rolled_power or "0", 0, 20)
+        if self.knows and not self.casts:
+            raise BadInput("knows: say how many it casts each phase, as in casts = 1")
 
 
 def check(rules: Rules) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from warlore.dice import D6, d
 from warlore.engine.convert import pick
 from warlore.engine.table import Action, Table
-from warlore.errors import Illegal
+from warlore.errors import BadInput, Illegal
 from warlore.games.warhammer import events
 from warlore.games.warhammer.actions import Cast, EndPhase, Sacrament, dice_text
 from warlore.games.warhammer.armies import Extra, Source, Spell, forfeited, sources
@@ -32,7 +32,8 @@ class Casting(Stage):
             if not self.is_open(source):
                 continue
             if not needs_dice(self.edition, source):
-                yield Cast(source.caster, source.spell.name)
+                named = source.knows if self.battle.form != "duel" else ()
+                yield from (Cast(source.caster, name) for name in named or [source.spell.name])
                 continue
             has_stone = source.wizard is not None and self.side.stones[source.wizard] > 0
             for stone in (False, True)[: 1 + has_stone]:
@@ -63,9 +64,9 @@ class Casting(Stage):
         his = [source for source in all_sources if source.caster == caster]
         if not his or caster in self.battle.finished:
             raise Illegal(f"{caster} can cast nothing more this phase", rule)
-        spell = _named("spell", action.spell, [source.spell.name for source in his])
+        spell = _spell_named(action.spell, his)
         for source in his:
-            if source.spell.name == spell and self.is_open(source):
+            if spell in (source.spell.name, *source.knows) and self.is_open(source):
                 return source
         if any(source.order for source in all_sources) and source.wizard is None:
             raise Illegal(f"{caster}'s place in the fixed order has gone by", "Tomb Kings, Order")
@@ -101,7 +102,12 @@ class Casting(Stage):
         if isinstance(action, Sacrament):
             return self._commune(table, action)
         source = self.source(action)
-        spell, battle = source.spell, self._declare(table, source, action)
+        spell = source.spell
+        if source.knows:
+            spell = replace(spell, name=_spell_named(action.spell, [source]))
+        if table.telling:
+            table.log(f"{replace(action, caster=source.caster, spell=spell.name)}.")
+        battle = self._declare(table, source, action)
         if action.resistance is not None:
             spell = replace(spell, resistance=action.resistance)
         bonus = casting_bonus(self.edition, self.army, self.foe, source)
@@ -111,8 +117,6 @@ class Casting(Stage):
         return self._undispelled(table, battle, source, result)
 
     def _declare(self, table: Table, source: Source, action: Cast) -> Battle:
-        if table.telling:
-            table.log(f"{replace(action, caster=source.caster, spell=source.spell.name)}.")
         all_sources, side = sources(self.rules, self.army), self.side
         used = forfeited(all_sources, all_sources.index(source))
         battle = self.battle.having_tried(*(tried_as(all_sources[place]) for place in used))
@@ -220,3 +224,11 @@ class Casting(Stage):
 
 def _named(what: str, name: str, known: list[str]) -> str:
     return name if name in known else pick(what, name, dict.fromkeys(known))
+
+
+def _spell_named(name: str, his: list[Source]) -> str:
+    """One of a caster's spells. It need not be named if he has no other."""
+    spells = list(dict.fromkeys(source.spell.name for source in his))
+    if not name and len(spells) > 1:
+        raise BadInput(f"say which spell {his[0].caster} casts: {', '.join(spells)}")
+    return _named("spell", name or spells[0], [*his[0].knows, *spells])

@@ -98,14 +98,16 @@ def gives_dice(edition: Edition, row: ExtraKind) -> bool:
     return row.under_winds == "kept"
 
 
-def _extra_dice(edition: Edition, army: Army) -> tuple[int, int, int]:
-    """Power dice, dispel dice, and enemy power dice stolen."""
-    rows = [row for row in kinds(edition.rules, army) if gives_dice(edition, row)]
-    return (
-        army.extra_power + sum(row.power for row in rows),
-        army.extra_dispel + sum(row.dispel for row in rows),
-        sum(row.steals for row in rows),
-    )
+def _dice_givers(edition: Edition, army: Army) -> list[ExtraKind]:
+    return [row for row in kinds(edition.rules, army) if gives_dice(edition, row)]
+
+
+def _extra_power(table: Table, edition: Edition, army: Army) -> int:
+    rows = _dice_givers(edition, army)
+    # As one roll, so that the ways for it to fall do not multiply with each anvil.
+    dice = " + ".join(f"({row.rolled_power})" for row in rows if row.rolled_power)
+    rolled: int = table.roll(dice, f"{army.name}'s extra power dice") if dice else 0
+    return army.extra_power + sum(row.power for row in rows) + rolled
 
 
 def gather(table: Table, edition: Edition, points: int, army: Army, foe: Army) -> Pools:
@@ -115,9 +117,9 @@ def gather(table: Table, edition: Edition, points: int, army: Army, foe: Army) -
         base = Pools(blown.power, blown.dispel)
     else:
         base = (_eighth_dice if edition.name == "8th" else _book_dice)(table, edition, army, foe)
-    more_power, (_, more_dispel, steals) = _extra_dice(edition, army)[0], _extra_dice(edition, foe)
-    stolen = min(steals, max(0, base.power + more_power))
-    more = more_power - stolen, more_dispel + stolen
+    more_power, foes = _extra_power(table, edition, army), _dice_givers(edition, foe)
+    stolen = min(sum(row.steals for row in foes), max(0, base.power + more_power))
+    more = more_power - stolen, foe.extra_dispel + sum(row.dispel for row in foes) + stolen
     power, dispel = max(0, base.power + more[0]), max(0, base.dispel + more[1])
     if any(more):
         told = f"Characters, marks and items: {more[0]:+} power dice, {more[1]:+} dispel dice."

@@ -4,7 +4,7 @@
 ways that the phase can end, and the rest are his hands.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -43,8 +43,8 @@ _TOTAL, _UNROLLED, _LEAST, _MOST, FIRST_SLOT = range(5)
 """Working rows of `slots`. From `FIRST_SLOT` on, each holds what follows one result."""
 _TIE = 1e-12
 
-# The loops allocate nothing, and counting references would make threads wait for each other.
-_compiled = njit(cache=True, nogil=True, _nrt=False)
+# The loops allocate nothing, and counting references (`_nrt`) would make threads wait on it.
+_compiled: Callable[[Any], Any] = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 
 
 @njit(inline="always")

@@ -1,10 +1,12 @@
 """Best play over a whole duel: the phases solved from the last to the first."""
 
-from functools import cached_property, lru_cache, partial
-from itertools import product
+from collections import deque
+from functools import cached_property, partial
+from itertools import chain, product, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from warlore.engine.branches import Brancher, chances
 from warlore.engine.game import Progress, quietly
@@ -253,5 +255,29 @@ class Solution:
         return self._signed(battle.phase, values[row, lane])
 
 
-solution = lru_cache(maxsize=3)(Solution)
-"""The last few are kept, so that advice during a game need not solve it again."""
+def _unspent(armies: tuple[Army, ...], battle: Battle) -> tuple[Army, ...]:
+    """The armies with no more scrolls and stones than a game in play has left."""
+    if battle.form == "duel":
+        return armies
+    cut = []
+    for army, side in zip(armies, battle.sides, strict=True):
+        held = zip(army.wizards, chain(side.stones, repeat(0)), strict=False)
+        wizards = tuple(replace(wizard, stones=min(wizard.stones, left)) for wizard, left in held)
+        cut.append(replace(army, wizards=wizards, scrolls=min(army.scrolls, side.scrolls)))
+    return tuple(cut)
+
+
+recent: deque[Solution] = deque(maxlen=3)
+
+
+def solution(book: Rulebook, battle: Battle) -> Solution:
+    """The last few are kept. Each serves for the rest of its game, until an army changes."""
+    wanted = book, battle.terms, _unspent(battle.armies, battle)
+    for kept in recent:
+        if (kept.rules.rulebook, kept.terms, _unspent(kept.armies, battle)) == wanted:
+            recent.remove(kept)
+            break
+    else:
+        kept = Solution(*wanted)
+    recent.append(kept)
+    return kept
