@@ -4,6 +4,7 @@ The loops are compiled, and use the same arithmetic as `Base`. Bases are known b
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import ceil, hypot, inf
 from typing import NamedTuple
 
@@ -35,12 +36,15 @@ for _function in vars(tabletop_boxes).values():
 Rows = NDArray[np.float64]
 """For each base, its box and then its side."""
 Numbers = NDArray[np.int64]
+Flags = bytearray
 
 NOBODY = -1
 LINED = 5 * TOUCH
 """Corners this close are lined up."""
-_GONE = (1e9, 1e9, 0.0, 1.0, 0.0, 0.0, -1.0)
+GONE: Box = (1e9, 1e9, 0.0, 1.0, 0.0, 0.0)
+"""Where a base is kept once it has left the table, on the side `NOBODY`."""
 _STRIDE = 0.2
+_FREE = (NOBODY,) * 5
 
 
 class Neighbours(NamedTuple):
@@ -65,28 +69,26 @@ class Neighbours(NamedTuple):
     alongside_left: int
 
     @property
+    def engaged(self) -> bool:
+        """Whether its front is lined up on an enemy, or an enemy's on it."""
+        return self[:5] != _FREE
+
+    @property
     def flankers(self) -> int:
         """How many enemies are on its flanks and rear."""
         return 3 - self[2:5].count(NOBODY)
 
 
-def numbers(bases: Sequence[int]) -> Numbers:
+@lru_cache(maxsize=4096)
+def numbers(*bases: int) -> Numbers:
+    """Shared between callers, so never to be changed."""
     return np.array(bases, np.int64)
 
 
 def crowd(bases: Sequence[tuple[Box, int] | None]) -> Rows:
     """Boxes with their sides. None keeps the number of a base that has left the table."""
-    return np.array([(*base[0], base[1]) if base else _GONE for base in bases]).reshape(-1, 7)
-
-
-def remove(rows: Rows, i: int) -> None:
-    rows[i] = _GONE
-
-
-@njit(cache=True)
-def put(rows: Rows, i: int, box: Box) -> None:
-    for column in range(6):
-        rows[i, column] = box[column]
+    gone = (*GONE, NOBODY)
+    return np.array([(*base[0], base[1]) if base else gone for base in bases]).reshape(-1, 7)
 
 
 @register_jitable
@@ -95,14 +97,10 @@ def _box(rows: Rows, i: int) -> Box:
 
 
 @register_jitable
-def _near(rows: Rows, box: Box, reach: float) -> list[int]:
-    """All that could be within reach, and a few more."""
-    found, reach = [], reach + box[4] + box[5] + LINED
-    for j in range(len(rows)):
-        limit = reach + rows[j, 4] + rows[j, 5]
-        if abs(rows[j, 0] - box[0]) < limit and abs(rows[j, 1] - box[1]) < limit:
-            found.append(j)
-    return found
+def _near(rows: Rows, j: int, box: Box, reach: float) -> bool:
+    """True of all that could be within reach, and a few more."""
+    limit = reach + box[4] + box[5] + LINED + rows[j, 4] + rows[j, 5]
+    return abs(rows[j, 0] - box[0]) < limit and abs(rows[j, 1] - box[1]) < limit  # type: ignore[no-any-return]
 
 
 @register_jitable
@@ -116,10 +114,23 @@ def _same(a: Box, b: Box) -> bool:
 
 
 @njit(cache=True)
+def put(rows: Rows, i: int, box: Box, side: int, stirred: Flags) -> None:
+    """Move a base, and flag all whose neighbours may have changed."""
+    old = _box(rows, i)
+    for column in range(6):
+        rows[i, column] = box[column]
+    rows[i, 6] = side
+    for j in range(len(rows)):
+        if _near(rows, j, old, LINED) or _near(rows, j, box, LINED):
+            stirred[j] = 1
+
+
+@njit(cache=True)
 def occupant(rows: Rows, box: Box, ignoring: Numbers) -> int:
     """A base that is in this place."""
-    for j in _near(rows, box, 0.0):
-        if separation(box, _box(rows, j)) < -TOUCH and not _among(ignoring, j):
+    for j in range(len(rows)):
+        overlaps = _near(rows, j, box, 0.0) and separation(box, _box(rows, j)) < -TOUCH
+        if overlaps and not _among(ignoring, j):
             return j
     return NOBODY
 
@@ -129,9 +140,9 @@ def slide(
     rows: Rows, box: Box, dx: float, dy: float, ignoring: Numbers, through: int
 ) -> tuple[float, int]:
     """The share of a slide that is clear, and who ends it. It passes the side `through`."""
-    share, blocker = 1.0, NOBODY
-    for j in _near(rows, box, hypot(dx, dy)):
-        if rows[j, 6] != through:
+    share, blocker, far = 1.0, NOBODY, hypot(dx, dy)
+    for j in range(len(rows)):
+        if rows[j, 6] != through and _near(rows, j, box, far):
             meets = meeting(box, _box(rows, j), dx, dy)
             if meets < share and not _among(ignoring, j):
                 share, blocker = meets, j
@@ -142,8 +153,8 @@ def slide(
 def within(rows: Rows, box: Box, reach: float, side: int) -> list[tuple[float, int]]:
     """The bases of a side, or of any if it is `NOBODY`, that are in reach, each after its gap."""
     found = []
-    for j in _near(rows, box, reach):
-        if side in (NOBODY, int(rows[j, 6])):
+    for j in range(len(rows)):
+        if (side == NOBODY or rows[j, 6] == side) and _near(rows, j, box, reach):
             apart = gap(box, _box(rows, j))
             if apart <= reach + TOUCH:
                 found.append((apart, j))
@@ -170,9 +181,9 @@ def nearest(rows: Rows, x: float, y: float, side: int) -> int:
 @njit(cache=True)
 def fronting(rows: Rows, box: Box, dx: float, dy: float, side: int, depth: float) -> list[int]:
     """The bases of a side across whose front, within this depth, a slide starts or passes."""
-    found = []
-    for j in _near(rows, box, hypot(dx, dy) + depth):
-        if rows[j, 6] == side and depth > 0:
+    found, far = [], hypot(dx, dy) + depth
+    for j in range(len(rows)):
+        if rows[j, 6] == side and depth > 0 and _near(rows, j, box, far):
             other = _box(rows, j)
             x, y = point(other, other[5] + depth / 2, 0.0)
             if meeting(box, (x, y, other[2], other[3], other[4], depth / 2), dx, dy) < inf:
@@ -185,8 +196,12 @@ def lined_up(
     rows: Rows, i: int
 ) -> tuple[int, int, int, int, int, int, int, int, int, int, int, int]:
     """The fields of `Neighbours`."""
-    box, n = _box(rows, i), np.full(12, NOBODY)
-    for j in _near(rows, box, 0.0):
+    box, n = _box(rows, i), np.empty(12, np.int64)
+    for place in range(12):
+        n[place] = NOBODY
+    for j in range(len(rows)):
+        if not _near(rows, j, box, 0.0):
+            continue
         other, enemy = _box(rows, j), rows[j, 6] != rows[i, 6]
         if enemy:
             for edge in range(4):
@@ -211,13 +226,6 @@ def lined_up(
 
 
 @njit(cache=True)
-def engaged(rows: Rows, i: int) -> bool:
-    """Whether its front is lined up on an enemy, or an enemy's on it."""
-    n = lined_up(rows, i)
-    return max(n[0], n[1], n[2], n[3], n[4]) != NOBODY
-
-
-@njit(cache=True)
 def pressing(rows: Rows) -> list[tuple[int, int]]:
     """Each base whose front touches an enemy but is not met front to front, with that enemy."""
     found = []
@@ -226,8 +234,9 @@ def pressing(rows: Rows) -> list[tuple[int, int]]:
             box = _box(rows, i)
             x, y = point(box, box[5], 0.0)
             edge, met, touched = (x, y, box[2], box[3], box[4] - LINED, 0.0), False, NOBODY
-            for j in _near(rows, edge, 0.0):
-                if rows[j, 6] != rows[i, 6] and separation(edge, _box(rows, j)) < TOUCH:
+            for j in range(len(rows)):
+                near = rows[j, 6] != rows[i, 6] and _near(rows, j, edge, 0.0)
+                if near and separation(edge, _box(rows, j)) < TOUCH:
                     met, touched = met or _same(against(box, _box(rows, j), 0), box), j
             if touched != NOBODY and not met:
                 found.append((i, touched))
@@ -248,15 +257,16 @@ def opposed(rows: Rows) -> list[tuple[int, int]]:
 
 @njit(cache=True)
 def openings(
-    rows: Rows, i: int, reach: float, flies: bool, through: int
+    rows: Rows, alone: Numbers, reach: float, flies: bool, through: int
 ) -> list[tuple[int, int, float, float]]:
-    """Each enemy and edge on which a base could line up, with how far ahead and right it goes.
+    """Each enemy and edge on which a lone base could line up, with how far ahead and right it goes.
 
     Unless it flies, its `core` must have a clear path. It passes the side `through`.
     """
-    box, alone, found = _box(rows, i), np.full(1, i), []
-    for j in _near(rows, box, reach):
-        if rows[j, 6] != rows[i, 6] and separation(box, _box(rows, j)) <= reach + TOUCH:
+    box, side, found = _box(rows, alone[0]), rows[alone[0], 6], []
+    for j in range(len(rows)):
+        near = rows[j, 6] != side and _near(rows, j, box, reach)
+        if near and separation(box, _box(rows, j)) <= reach + TOUCH:
             for edge in range(4):
                 to = against(box, _box(rows, j), edge)
                 if travel(box, to) > reach + TOUCH or occupant(rows, to, alone) != NOBODY:
@@ -269,32 +279,33 @@ def openings(
 
 
 @njit(cache=True)
-def in_sight(rows: Rows, i: int, reach: float, arc: float) -> list[tuple[float, int]]:
+def in_sight(rows: Rows, alone: Numbers, reach: float, arc: float) -> list[tuple[float, int]]:
     """Enemies in reach of its front and within `arc` of straight ahead, with no base between."""
-    box, found = _box(rows, i), []
+    box, side, found = _box(rows, alone[0]), rows[alone[0], 6], []
     x, y = point(box, box[5], 0.0)
     edge = (x, y, box[2], box[3], box[4], 0.0)
     far_x, far_y = point(edge, reach / 2 + LINED, 0.0)
     zone = (far_x, far_y, box[2], box[3], box[4] + arc, reach / 2 + LINED)
-    for j in _near(rows, zone, 0.0):
-        other = _box(rows, j)
-        if rows[j, 6] == rows[i, 6] or separation(zone, other) > -TOUCH:
+    for j in range(len(rows)):
+        if rows[j, 6] == side or not _near(rows, j, zone, 0.0):
             continue
-        if gap(edge, other) <= reach + TOUCH:
+        other = _box(rows, j)
+        if separation(zone, other) <= -TOUCH and gap(edge, other) <= reach + TOUCH:
             eye = (x, y, box[2], box[3], LINED, 0.0)
-            if slide(rows, eye, other[0] - x, other[1] - y, np.full(1, i), NOBODY)[1] == j:
+            if slide(rows, eye, other[0] - x, other[1] - y, alone, NOBODY)[1] == j:
                 found.append((point_gap(other, x, y), j))
     return found
 
 
 @njit(cache=True)
-def formed(rows: Rows, bases: Numbers, kinds: Numbers) -> Numbers:
+def formed(rows: Rows, bases: Numbers, kinds: Numbers) -> list[int]:
     """Number the bodies of these bases: those of a kind that face one way, lined up and touching.
 
     Bases of a kind below 0 join only in file.
     """
-    body = np.arange(len(bases))
+    body = []
     for a in range(len(bases)):
+        body.append(a)
         box = _box(rows, bases[a])
         for b in range(a):
             other = _box(rows, bases[b])

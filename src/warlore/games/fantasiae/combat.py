@@ -1,6 +1,8 @@
 """The opposed roll on which all fighting rests, its factors, and the table of outcomes."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
+
+from msgspec import Struct
 
 from warlore.dice import D6
 from warlore.engine.fields import About
@@ -34,7 +36,7 @@ class Fought(Outcome, frozen=True):
     b: TheirFate
 
 
-class Situation(NamedTuple):
+class Situation(Struct, frozen=True, gc=False):
     """All about an element's place that bears on its factor."""
 
     general: bool = False
@@ -60,7 +62,7 @@ class Situation(NamedTuple):
         return ", ".join(note for note, applies in notes.items() if applies)
 
 
-class Stance(NamedTuple):
+class Stance(Struct, frozen=True, cache_hash=True, gc=False):
     """An element about to roll."""
 
     troop: Profile

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, partial
 from math import dist
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -15,7 +17,7 @@ from warlore.engine import effects
 from warlore.engine.convert import pick
 from warlore.engine.rulebook import Rules
 from warlore.errors import Illegal
-from warlore.games.fantasiae.pieces import Element
+from warlore.games.fantasiae.pieces import Cause, Element
 from warlore.games.fantasiae.rows import Ground
 from warlore.games.fantasiae.troops import Profile, profile
 
@@ -39,6 +41,11 @@ class Footing(NamedTuple):
 OPEN = Footing()
 
 
+def _marks_ahead(outlines: crowd.Rows, base: Base, ahead: float = 0.0) -> int:
+    box = base.box
+    return crowd.ground(outlines, box, box[2] * ahead, box[3] * ahead, 0)[0]
+
+
 class Land:
     """The terrain, with a bit for each kind on the table."""
 
@@ -57,14 +64,8 @@ class Land:
             if self.kinds[bits[area.kind]].hill
         ]
         self._footings = {0: OPEN}
-        self._under: dict[tuple[Base, float], int] = {}
-
-    def under(self, base: Base, ahead: float = 0.0) -> int:
-        """The marks under a base and a little ahead of it. They are kept, for asking again."""
-        if (marks := self._under.get((base, ahead))) is None:
-            _, _, ux, uy, _, _ = base.box
-            marks = self._under[base, ahead] = self.marks(base, ux * ahead, uy * ahead)
-        return marks
+        self.under = cache(partial(_marks_ahead, self.outlines))
+        """The marks under a base and, if asked, a little ahead of it."""
 
     def marks(self, base: Base, dx: float = 0.0, dy: float = 0.0) -> int:
         return crowd.ground(self.outlines, base.box, dx, dy, 0)[0]
@@ -95,6 +96,10 @@ def whole_side(side: int) -> str:
     return f"side {side + 1}"
 
 
+def _bending(in_force: Sequence[effects.InForce]) -> set[str]:
+    return {e.effect.what for e in in_force if isinstance(e.effect, effects.Modify)}
+
+
 class Field:
     """Elements are known here by their number in `elements`."""
 
@@ -105,12 +110,17 @@ class Field:
         self.land = Land(battle.table, rules)
         self.memo: dict[Any, Any] = {}
         """What has been worked out about this position. A copy starts without it."""
+        self.bending = _bending(battle.in_force)
+        """The values that rituals in force have changed."""
         self.muster()
 
     def muster(self) -> None:
         """Index the elements afresh."""
         elements = self.elements
         self.rows = crowd.crowd([None if e.lost else (e.base.box, e.side) for e in elements])
+        self._neighbours: list[Any] = [None] * len(elements)
+        self._stirred = bytearray([1] * len(elements))
+        """Those whose neighbours must be looked for again."""
         self.numbers = {element.name: i for i, element in enumerate(elements)}
         self.troops = [self._profile(element) for element in elements]
         self.commands: dict[tuple[int, int], list[int]] = defaultdict(list)
@@ -146,7 +156,12 @@ class Field:
 
     def copy(self) -> Field:
         twin = Field.__new__(Field)
-        vars(twin).update(vars(self), elements=self.elements[:], rows=self.rows.copy(), memo={})
+        twin.rules, twin.now, twin.land, twin.memo = self.rules, self.now, self.land, {}
+        twin.elements, twin.rows = self.elements[:], self.rows.copy()
+        twin._neighbours, twin._stirred = self._neighbours[:], self._stirred[:]
+        twin.numbers, twin.troops, twin.bending = self.numbers, self.troops, self.bending
+        twin.commands, twin.generals = self.commands, self.generals
+        twin.mages, twin.shooters = self.mages, self.shooters
         return twin
 
     def frozen(self) -> Battle:
@@ -175,6 +190,7 @@ class Field:
         """Change the effects in force, and with them the traits of those they fall on."""
         changed = set(in_force).symmetric_difference(self.now.in_force)
         self.set(in_force=in_force)
+        self.bending = _bending(in_force)
         self.troops = self.troops[:]
         for lasting in changed:
             if isinstance(lasting.effect, effects.Set | effects.Clear):
@@ -183,8 +199,12 @@ class Field:
                     self.troops[i] = self._profile(self.elements[i])  # type: ignore[index]
 
     def place(self, i: int, base: Base) -> None:
-        self.elements[i] = replace(self.elements[i], base=base)
-        crowd.put(self.rows, i, base.box)
+        element = self.elements[i] = replace(self.elements[i], base=base)
+        crowd.put(self.rows, i, base.box, element.side, self._stirred)
+
+    def remove(self, i: int, cause: Cause) -> None:
+        self.change(i, lost=cause)
+        crowd.put(self.rows, i, crowd.GONE, NOBODY, self._stirred)
 
     def find(self, name: str, side: int | None = None) -> int:
         """The element with this label, which must be on the table, and on this side if given."""
@@ -203,10 +223,22 @@ class Field:
         return not element.lost and element.name not in self.now.acted
 
     def neighbours(self, i: int) -> Neighbours:
-        return tuple.__new__(Neighbours, crowd.lined_up(self.rows, i))
+        if self._stirred[i]:
+            self._stirred[i] = False
+            self._neighbours[i] = tuple.__new__(Neighbours, crowd.lined_up(self.rows, i))
+        return self._neighbours[i]  # type: ignore[no-any-return]
 
     def engaged(self, i: int) -> bool:
-        return crowd.engaged(self.rows, i)
+        return self.neighbours(i).engaged
+
+    def bodies(self, members: Sequence[int], kinds: Sequence[int] = ()) -> list[list[int]]:
+        """The largest groups that these elements form, each of one kind."""
+        found: dict[int, list[int]] = {}
+        sorts = crowd.numbers(*(kinds or [0] * len(members)))
+        formed = crowd.formed(self.rows, crowd.numbers(*members), sorts)
+        for i, body in zip(members, formed, strict=True):
+            found.setdefault(body, []).append(i)
+        return list(found.values())
 
     def within(self, base: Base, reach: float, side: int = NOBODY) -> list[int]:
         """The elements in reach, the nearest first."""
@@ -222,7 +254,7 @@ class Field:
         """
         flies = i != NOBODY and self.troops[i].flies
         return (
-            crowd.occupant(self.rows, base.box, crowd.numbers((i, *leaving))) == NOBODY
+            crowd.occupant(self.rows, base.box, crowd.numbers(i, *leaving)) == NOBODY
             and self.now.table.holds(base)
             and (flies or not self.land.marks(base) & self.land.impassable)
         )
@@ -243,8 +275,8 @@ class Field:
 
     def bent(self, value: N, what: str, i: int) -> N:
         """A value of an element's, as the rituals in force have changed it."""
-        if in_force := self.now.in_force:
-            element = self.elements[i]
+        if what in self.bending:
+            element, in_force = self.elements[i], self.now.in_force
             value = effects.modified(value, what, element.name, in_force)
             value = effects.modified(value, what, whole_side(element.side), in_force)
         return value

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from math import dist, hypot
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from warlore.board import tabletop_boxes as boxes
 from warlore.board import tabletop_crowd as crowd
@@ -27,7 +28,7 @@ FACING = 60
 """An element faces another if it is within this many degrees of square on."""
 
 
-class Plan(NamedTuple):
+class Plan(Struct, frozen=True):
     """A legal move, worked out."""
 
     movers: Sequence[int]
@@ -38,7 +39,8 @@ class Plan(NamedTuple):
 
 def allowance(field: Field, i: int, bad_going: bool = False) -> float:
     troop = field.troops[i]
-    return max(field.bent(troop.bad_move if bad_going else troop.move, "move", i), 0.0)
+    far = troop.bad_move if bad_going else troop.move
+    return max(field.bent(far, "move", i), 0.0) if "move" in field.bending else far
 
 
 def through(field: Field, i: int) -> int:
@@ -48,12 +50,13 @@ def through(field: Field, i: int) -> int:
 
 def openings(field: Field, i: int) -> list[tuple[int, int, float, float]]:
     """Enemies and edges that an element might attack, each with how far ahead and right it is."""
-    troop, marks, land = field.troops[i], field.marks(i), field.land
+    troop, land = field.troops[i], field.land
     if troop.no_charge:
         return []
+    marks = field.marks(i)
     slowed = bool(marks & land.bad and not marks & land.road and not troop.flies)
     reach = hypot(allowance(field, i, slowed), field.rules.move.line_up)
-    return crowd.openings(field.rows, i, reach, troop.flies, through(field, i))
+    return crowd.openings(field.rows, crowd.numbers(i), reach, troop.flies, through(field, i))
 
 
 def threats(field: Field, i: int, to: Base | None = None) -> list[int]:
@@ -70,19 +73,19 @@ def threats(field: Field, i: int, to: Base | None = None) -> list[int]:
 
 def cost(field: Field, movers: Sequence[int]) -> int:
     first = field.elements[movers[0]]
-    pips = 1 + max(field.troops[i].extra_pips for i in movers)
+    pips = 1 + max([field.troops[i].extra_pips for i in movers])
     general = field.generals.get((first.side, first.command))
     if general is None or general in movers:
         return pips
     rules, leader = field.rules.pips, field.elements[general]
     for i in () if leader.lost else movers:
-        base = field.elements[i].base
         apart = crowd.between(field.rows, i, general) - TOUCH
-        if apart <= max(
-            field.troops[i].command_reach, min(rules.unseen_range, rules.command_range)
-        ):
+        if apart <= field.troops[i].command_reach:
             return pips
-        if apart <= rules.command_range and not field.land.screened(leader.base, base):
+        if apart <= rules.command_range and (
+            apart <= rules.unseen_range
+            or not field.land.screened(leader.base, field.elements[i].base)
+        ):
             return pips
     return pips + int(rules.out_of_command)
 
@@ -110,10 +113,7 @@ def _movers(field: Field, names: Sequence[str]) -> list[int]:
             raise Illegal(f"{element.name} is in close combat, and cannot break off", MOVING)
         if element.command != field.elements[movers[0]].command:
             raise Illegal(f"{element.name} is of another command than {names[0]}", GROUPS)
-    if (
-        len(movers) > 1
-        and crowd.formed(field.rows, crowd.numbers(movers), crowd.numbers([0] * len(movers))).any()
-    ):
+    if len(movers) > 1 and len(field.bodies(movers)) > 1:
         raise Illegal("a group's elements must face one way, lined up and touching", GROUPS)
     return movers
 
@@ -128,7 +128,7 @@ class _Going:
 
     def __init__(self, field: Field, names: Sequence[str]) -> None:
         self.field, self.movers = field, _movers(field, names)
-        self.group: Numbers = crowd.numbers(self.movers)
+        self.group: Numbers = crowd.numbers(*self.movers)
         self.bases = [field.elements[i].base for i in self.movers]
         self.side = field.now.player
         self.column = _in_column(self.bases)
@@ -152,7 +152,7 @@ class _Going:
             if blocker == NOBODY and not field.troops[i].flies:
                 core = boxes.core(box)
                 blocker = crowd.slide(field.rows, core, dx, dy, self.group, through(field, i))[1]
-                marks = field.marks(i) | land.marks(to)
+                marks = field.marks(i) | land.under(to)
                 marks |= crowd.ground(land.outlines, core, dx, dy, 0)[0]
                 if marks & land.impassable:
                     raise Illegal(f"{name} cannot cross that terrain", MOVING)

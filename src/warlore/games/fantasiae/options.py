@@ -43,17 +43,6 @@ def free(field: Field, command: int) -> list[int]:
     ]
 
 
-def bodies(field: Field, members: Sequence[int], kinds: Sequence[int] = ()) -> list[list[int]]:
-    """The largest groups that these elements form, each of one kind."""
-    found: dict[int, list[int]] = {}
-    numbers = crowd.formed(
-        field.rows, crowd.numbers(members), crowd.numbers(kinds or [0] * len(members))
-    )
-    for i, body in zip(members, numbers.tolist(), strict=True):
-        found.setdefault(body, []).append(i)
-    return list(found.values())
-
-
 def attacks(field: Field, group: Sequence[int]) -> Iterator[Attack]:
     """One for each different way in which the group could reach an enemy."""
     seen = set()
@@ -167,7 +156,7 @@ def proposals(field: Field) -> Iterator[Action]:
         for command in (command for command, pips in enumerate(now.pips) if pips):
             yield Hold(command + 1)
             members = free(field, command)
-            for body in bodies(field, members):
+            for body in field.bodies(members):
                 yield from _moves(field, body)
                 for i in body if len(body) > 1 else ():
                     yield from attacks(field, [i])
@@ -193,6 +182,6 @@ def whims(field: Field, random: Random) -> list[Action]:
     if not (members := free(field, command)):
         return [Hold(command + 1)]
     i = random.choice(members)
-    group = random.choice([[i], next(body for body in bodies(field, members) if i in body)])
+    group = random.choice([[i], next(body for body in field.bodies(members) if i in body)])
     goal = field.elements[i].base.point(random.uniform(-2, 6), random.uniform(-4, 4))
     return [*_moves(field, group), *moves_to(field, group, goal), Hold(command + 1)]

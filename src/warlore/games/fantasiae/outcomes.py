@@ -22,8 +22,7 @@ def destroy(field: Field, table: Table, i: int, cause: Cause, why: str = "is des
     counts = rules.army.personality_counts if element.personality else 1
     if element.rank == "summoned" and not rules.ritual.summoned_count:
         counts = 0
-    field.change(i, lost=cause)
-    crowd.remove(field.rows, i)
+    field.remove(i, cause)
     field.count(element.side, losses=counts)
     if cause in ("spell", "ritual") and element.side != field.now.player:
         field.count(field.now.player, magic_kills=1)
@@ -46,7 +45,7 @@ def risk_ground(field: Field, table: Table, i: int) -> None:
 
 def _clear(field: Field, file: list[int], far: float, avoiding: int) -> tuple[float, int]:
     """How far these can go straight ahead (or back, below 0), and who then stops them."""
-    least, blocker, group = 1.0, NOBODY, crowd.numbers(file)
+    least, blocker, group = 1.0, NOBODY, crowd.numbers(*file)
     for i in file:
         box = field.elements[i].base.box
         dx, dy = box[2] * far, box[3] * far
@@ -109,7 +108,7 @@ def flee(field: Field, table: Table, i: int, cause: Cause) -> None:
     moved = _give_ground(field, table, i, cause)
     element, troop, land = field.elements[i], field.troops[i], field.land
     if not element.lost:
-        start, alone = element.base.turned(180), crowd.numbers([i])
+        start, alone = element.base.turned(180), crowd.numbers(i)
         box, far = start.box, troop.move * field.rules.combat.flight
         if not troop.flies:
             _, clear = crowd.ground(land.outlines, box, box[2] * far, box[3] * far, land.bad)

@@ -32,7 +32,9 @@ def hindrance(field: Field, i: int) -> str:
 def targets(field: Field, i: int) -> Iterator[int]:
     """The enemies in range, arc and sight that are not in close combat, the nearest first."""
     reach = field.bent(field.troops[i].row.range, "range", i)
-    seen = crowd.in_sight(field.rows, i, reach * 1.0, field.rules.shooting.arc) if reach > 0 else []
+    if reach <= 0:
+        return
+    seen = crowd.in_sight(field.rows, crowd.numbers(i), reach * 1.0, field.rules.shooting.arc)
     for _, j in sorted(seen):
         if not field.engaged(j) and not field.land.screened(
             field.elements[i].base, field.elements[j].base

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from warlore.board import tabletop_crowd as crowd
 from warlore.board.tabletop import Base
@@ -33,7 +35,7 @@ NEARBY = 7.0
 CHOICES = 4
 
 
-class Notion(NamedTuple):
+class Notion(Struct, gc=False):
     value: float
     pips: int
     aiding: int
@@ -207,7 +209,7 @@ def conjure(field: Field, choice: Choice[Action]) -> Action:
         aiders = min(len(lesser), field.rules.magic.most_aiding)
         notions = _notions(field, mage, field.now.saved[element.command], aiders, CHOICES)
         ranked = sorted(notions, key=lambda notion: notion.aiding * PIP - notion.value)
-        for value, pips, aiding, row, target in ranked[: 3 * CHOICES]:
+        for value, pips, aiding, row, target in map(astuple, ranked[: 3 * CHOICES]):
             helpers = _helpers(field, lesser, mage if row else target)[:aiding] if aiding else []
             if value <= 0 or len(helpers) < aiding:
                 continue

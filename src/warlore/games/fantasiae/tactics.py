@@ -13,7 +13,7 @@ from operator import itemgetter
 from warlore.board import tabletop_boxes as boxes
 from warlore.board import tabletop_crowd as crowd
 from warlore.board.tabletop import EDGES, turn_between
-from warlore.board.tabletop_crowd import NOBODY, Neighbours
+from warlore.board.tabletop_crowd import NOBODY
 from warlore.engine.branches import chances
 from warlore.engine.rulebook import Rules, remembered
 from warlore.errors import Illegal
@@ -21,7 +21,7 @@ from warlore.games.fantasiae import movement, shooting
 from warlore.games.fantasiae.actions import Advance, Attack, Hold, Manoeuvre, Move
 from warlore.games.fantasiae.combat import Situation, Stance, exchange, in_melee
 from warlore.games.fantasiae.field import Field
-from warlore.games.fantasiae.options import bodies, labels, step_towards
+from warlore.games.fantasiae.options import labels, step_towards
 from warlore.games.fantasiae.sorcery import SETBACK, reserves, worth
 from warlore.games.fantasiae.troops import Profile
 
@@ -52,20 +52,17 @@ Idea = tuple[float, Callable[[], Iterable[Manoeuvre]]]
 _IN_FILE, _LINE, _GUNS, _SHOOTING, _SKIRMISHING, _FLYING = range(-1, 5)
 """Only elements of one of these kinds move as a body."""
 
-
-Place = tuple[bool, bool, bool, Profile | None, tuple[()], int, int, int]
-"""The fields of a `Situation`, which is slower to make."""
 Pair = tuple[int, int]
 """An element, and the enemy that it would attack."""
 
 
 @remembered
 def _match_up(
-    rules: Rules, troop: Profile, enemy: Profile, ours: Place, theirs: Place
+    rules: Rules, troop: Profile, enemy: Profile, ours: Situation, theirs: Situation
 ) -> tuple[float, float]:
     """By the exact odds of a combat, the share of an element that each stands to lose."""
-    a = in_melee(rules, troop, enemy, Situation(*ours))
-    b = in_melee(rules, enemy, troop, Situation(*theirs))
+    a = in_melee(rules, troop, enemy, ours)
+    b = in_melee(rules, enemy, troop, theirs)
     return _setbacks(rules, a, b)
 
 
@@ -76,27 +73,18 @@ def _setbacks(rules: Rules, a: Stance, b: Stance) -> tuple[float, float]:
     return losses[0], losses[1]
 
 
-class _Neighbourhood(dict[int, Neighbours]):
-    def __init__(self, field: Field) -> None:
-        self.field = field
-
-    def __missing__(self, i: int) -> Neighbours:
-        near = self[i] = self.field.neighbours(i)
-        return near
-
-
 class _Command:
     """One command, weighing its next move."""
 
     def __init__(self, field: Field, command: int) -> None:
         self.field, self.pips = field, field.now.pips[command]
         self.eagerness = EAGERNESS + IMPATIENCE * min(field.now.bound, 40)
-        self.near, self.rear = _Neighbourhood(field), set()
+        self.near, self.rear = field.neighbours, set()
         free, supporting = [], set()
         for i in field.commands[field.now.player, command]:
             if field.fresh(i) and field.elements[i].rank != "camp":
-                near = self.near[i]
-                if max(near[:5]) == NOBODY:
+                near = self.near(i)
+                if not near.engaged:
                     free.append(i)
                     self.rear.add(near.behind)
                 elif field.troops[i].row.support:
@@ -116,13 +104,13 @@ class _Command:
     def ideas(self) -> Iterator[Idea]:
         """About the best first. A body is looked at only once nothing in hand beats its promise."""
         kinds, looks = {i: self._kind(i) for i in self.free}, []
-        for body in bodies(self.field, self.free, list(kinds.values())):
+        for body in self.field.bodies(self.free, list(kinds.values())):
             front = [i for i in body if i not in self.rear] or body
-            shoots, weight = kinds[body[0]] == _SHOOTING, self._weight(body)
-            looks.append(
-                (PROMISE * len(front) ** 0.5, body, front, partial(self._attacks, shoots=shoots))
-            )
+            shoots = kinds[body[0]] == _SHOOTING
+            promise = PROMISE * len(front) ** 0.5
+            looks.append((promise, body, front, partial(self._attacks, shoots=shoots)))
             if not shoots:
+                weight = self._weight(body)
                 looks.append((weight, body, front, partial(self._approach, weight=weight)))
         found: list[Idea] = []
         for promise, body, front, look in sorted(looks, key=itemgetter(0), reverse=True):
@@ -139,19 +127,19 @@ class _Command:
 
     def _place(
         self, i: int, bad: bool, ranked: bool, overlaps: int = 0, flankers: int = 0, other: int = 0
-    ) -> Place:
-        troops, behind = self.field.troops, self.near[i].behind
-        second = troops[behind] if ranked and behind != NOBODY else None
-        return self.field.elements[i].leads, bad, False, second, (), overlaps, flankers, other
+    ) -> Situation:
+        field, behind = self.field, self.near(i).behind if ranked else NOBODY
+        second = None if behind == NOBODY else field.troops[behind]
+        return Situation(field.elements[i].leads, bad, False, second, (), overlaps, flankers, other)
 
-    def _gain(self, i: int, enemy: int, ours: Place, theirs: Place) -> float:
+    def _gain(self, i: int, enemy: int, ours: Situation, theirs: Situation) -> float:
         field = self.field
         lose, kill = _match_up(field.rules, field.troops[i], field.troops[enemy], ours, theirs)
         return kill * worth(field, enemy) - lose * worth(field, i)
 
     def _value(self, i: int, enemy: int, edge: int, others: Sequence[int]) -> float:
         """Of one element's attack, while its friends attack these `others`."""
-        field, near, ground = self.field, self.near[enemy], self.field.footing(enemy)
+        field, near, ground = self.field, self.near(enemy), self.field.footing(enemy)
         if (friend := near.front) != NOBODY:
             ours = self._place(friend, ground.bad, True)
             trapped = self._gain(friend, enemy, ours, self._place(enemy, ground.bad, True, 0, 1))
@@ -159,7 +147,7 @@ class _Command:
             return trapped - as_now + self.eagerness
         frontal, overlaps = edge == 0, 0
         for j in (near.beside_left, near.beside_right) if frontal else ():
-            overlaps += j != NOBODY and j not in others and self.near[j].front == NOBODY
+            overlaps += j != NOBODY and j not in others and self.near(j).front == NOBODY
         helped = (near.corner_left != NOBODY) + (near.corner_right != NOBODY) if frontal else 0
         ours = self._place(i, ground.bad and not field.troops[i].flies, frontal, overlaps)
         theirs = self._place(enemy, ground.bad, frontal, helped, 0, ground.defence)
@@ -182,12 +170,12 @@ class _Command:
                 way = (0, round(ahead * 50), round(right * 50)) if together else (edge, i, enemy, 0)
                 ways.setdefault(way, []).append((i, enemy))
         for way, team in ways.items():
+            pips = movement.cost(field, [i for i, _ in team])
+            if pips > self.pips:
+                continue
             met = [enemy for _, enemy in team]
             values = [self._value(i, enemy, way[0], met) - SHOT * shoots for i, enemy in team]
             if (best := max(values)) > 0:
-                pips = movement.cost(field, [i for i, _ in team])
-                if pips > self.pips:
-                    continue
                 all_in = body if len(way) == 3 and sum(values) > 0 else []
                 orders = partial(self._assault, all_in, team, team[values.index(best)], way[0])
                 yield max(sum(values), best) / pips, orders
@@ -199,7 +187,7 @@ class _Command:
 
         def file(i: int) -> list[int]:
             return (
-                [i, self.near[i].behind] if self.near[i].behind in self.free and not edge else [i]
+                [i, self.near(i).behind] if self.near(i).behind in self.free and not edge else [i]
             )
 
         field, (lead, enemy) = self.field, best
@@ -239,7 +227,7 @@ class _Command:
 
     def _is_clear(self, group: list[int], front: list[int]) -> bool:
         """Whether nobody stands just ahead: a quick look, before a move is worked out in full."""
-        field, ignoring = self.field, crowd.numbers(group)
+        field, ignoring = self.field, crowd.numbers(*group)
         for i in front:
             box, troop = field.elements[i].base.box, field.troops[i]
             dx, dy = box[2] * STIRS, box[3] * STIRS
@@ -292,20 +280,20 @@ class _Command:
     def _open_files(self, body: list[int], front: list[int]) -> list[int]:
         """The largest part of a body that has a clear way ahead."""
         clear = [i for i in front if self._is_clear(body, [i])] if len(front) > 1 else []
-        files = clear + [self.near[i].behind for i in clear if self.near[i].behind in body]
-        return max(bodies(self.field, files), key=len) if files else []
+        files = clear + [self.near(i).behind for i in clear if self.near(i).behind in body]
+        return max(self.field.bodies(files), key=len) if files else []
 
     def _alone(self, i: int, target: int) -> Iterator[Move]:
         """Make for the flank of an enemy who is fighting, or else for him; or go round."""
         field, facing = self.field, None
         base, enemy = field.elements[i].base, field.elements[target].base
-        if self.near[target].front != NOBODY:
+        if self.near(target).front != NOBODY:
             flank = base.against(enemy, "right" if enemy.local(base.centre)[1] > 0 else "left")
             (x, y), facing = flank.point(-0.6), round(flank.facing, 2)
         else:
             share = max(1 - 1.7 / hypot(enemy.x - base.x, enemy.y - base.y), 0.01)
             x, y = base.part_way(enemy, share).centre
-        way, core, alone = complex(x - base.x, y - base.y), boxes.core(base.box), crowd.numbers([i])
+        way, core, alone = complex(x - base.x, y - base.y), boxes.core(base.box), crowd.numbers(i)
         way *= min(movement.allowance(field, i) / (abs(way) or 1), 1)
         for step in (way, way * (0.6 + 0.8j), way * (0.6 - 0.8j)):
             passes = movement.through(field, i)
