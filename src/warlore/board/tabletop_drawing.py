@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import shapely
+
 from warlore.board import svg
 from warlore.board.tabletop import Area, Base, Point, Tabletop
 
@@ -98,7 +100,7 @@ def _dashed(tag: str, points: Sequence[Point], size: float, colour: str) -> str:
 
 def ring(base: Base, reach: float, label: str, size: float, colour: str = svg.INK) -> str:
     """The line that is this far from the nearest point of a base."""
-    outline = [(x, y) for x, y, *_ in base.shape.buffer(reach, quad_segs=8).exterior.coords]
+    outline = [(x, y) for x, y in shapely.get_coordinates(base.shape.buffer(reach, quad_segs=8))]
     named = note(label, base.point(base.depth / 2 + reach), size)
     return _dashed("polygon", outline, size, colour) + named
 
