@@ -29,7 +29,7 @@ def cold_caches():
         thing
         for thing in gc.get_objects()
         if isinstance(thing, _lru_cache_wrapper)
-        and thing.__module__.startswith(("icepool", "dyce", "warlore.dice"))
+        and thing.__module__.startswith(("icepool", "dyce", "warlore"))
     ]
 
     def empty():

@@ -6,7 +6,6 @@ from benchmarks import Figure, best_of
 from benchmarks.dice import cold_caches
 from benchmarks.interfaces import command
 from warlore.engine import registry
-from warlore.engine.branches import _ways
 from warlore.lab.batches import Runner
 from warlore.lab.grid import Axis, sweep
 from warlore.lab.playtest import Trial, playtest
@@ -21,7 +20,7 @@ def figures():
         game, rule = subject(name)
         axes = [Axis(parameter, tuple(range(1, 21))) for parameter in along.split()]
         work = partial(sweep, rule, game.rulebook, axes, {})
-        seconds = best_of(3, work, lambda: (empty(), _ways.cache_clear()))
+        seconds = best_of(3, work, empty)
         yield Figure(f"A 20 by 20 grid of `{name}`, caches cold", f"{seconds:.2f} s", "0.5 s")
     for game in registry.games():
         seconds = best_of(1, partial(command, "audit", game.name))

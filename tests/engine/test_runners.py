@@ -1,5 +1,6 @@
 """Procedures written as an outsider would write them, against the public API alone."""
 
+from collections import Counter
 from fractions import Fraction as F
 from functools import cache
 from itertools import product
@@ -128,6 +129,36 @@ def test_a_fight_to_the_death_agrees_with_plain_recursion():
         return sum(survives(a - x, b - y) for x, y in blows) / len(blows)
 
     assert ask(procedure(lambda table: Round(12, 9))).odds().chance(won=True) == survives(12, 9)
+
+
+STRIDES = [(2, 3), (2, 3), (2,), (2,), (2, 3, 2), (2, 4), (3, 3), (), (2, 3)]
+
+
+class Reached(Outcome, frozen=True):
+    place: int
+
+
+class March(State, frozen=True):
+    place: int
+
+    def step(self, table):
+        place = self.place + 1 + sum(table.roll(d(n)) - 1 for n in STRIDES[self.place % 9])
+        return March(place) if place < 30 else Reached(place)
+
+
+@procedure
+def march(table):
+    return March(0)
+
+
+def test_steps_that_roll_more_fewer_or_other_dice_than_the_one_before():
+    chances = Counter({0: F(1)})
+    for place in range(30):
+        ways = list(product(*map(range, STRIDES[place % 9])))
+        share = chances.pop(place, 0) / F(len(ways))
+        for way in ways:
+            chances[place + 1 + sum(way)] += share
+    assert ask(march).odds().outcomes == {Reached(p): c for p, c in chances.items() if c}
 
 
 class Pig(State, frozen=True):

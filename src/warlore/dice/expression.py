@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar, cast
 
 from msgspec import Struct
 
 from warlore.dice.arithmetic import COMPARISONS
 
 T_co = TypeVar("T_co", covariant=True)
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _kept(operator: F) -> F:
+    """A rule builds the same roll again on every branch."""
+    return cast(F, lru_cache(maxsize=4096)(operator))
 
 
 class Roll(Struct, Generic[T_co], frozen=True, cache_hash=True):
@@ -21,37 +28,44 @@ class Roll(Struct, Generic[T_co], frozen=True, cache_hash=True):
             'a roll is not yet true or false: use notation, as in "w = d6; w > 1 and w < 5"'
         )
 
+    @_kept
     def __radd__(self, other: int) -> Roll[int]:
         return _joined("+", Constant(other), self)
 
+    @_kept
     def __rsub__(self, other: int) -> Roll[int]:
         return _joined("-", Constant(other), self)
 
+    @_kept
     def __add__(self, other: Roll[int] | int) -> Roll[int]:
         return _joined("+", self, other)
 
+    @_kept
     def __sub__(self, other: Roll[int] | int) -> Roll[int]:
         return _joined("-", self, other)
 
+    @_kept
     def __mul__(self, other: Roll[int] | int) -> Roll[int]:
         return _joined("*", self, other)
 
+    @_kept
     def __ge__(self, other: Roll[int] | int) -> Roll[bool]:
         return _joined(">=", self, other)
 
+    @_kept
     def __gt__(self, other: Roll[int] | int) -> Roll[bool]:
         return _joined(">", self, other)
 
+    @_kept
     def __le__(self, other: Roll[int] | int) -> Roll[bool]:
         return _joined("<=", self, other)
 
+    @_kept
     def __lt__(self, other: Roll[int] | int) -> Roll[bool]:
         return _joined("<", self, other)
 
 
-@lru_cache(maxsize=4096)
-def _joined(symbol: str, left: Roll[Any], right: Roll[int] | int) -> Roll[Any]:
-    """Kept, as a rule builds the same roll again on every branch."""
+def _joined(symbol: str, left: Roll[Any], right: Roll[Any] | int) -> Roll[Any]:
     return Binary(symbol, left, right if isinstance(right, Roll) else Constant(right))
 
 

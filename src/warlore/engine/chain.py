@@ -32,8 +32,8 @@ def never_ends(state: object) -> BadInput:
     )
 
 
-def check_length(fraction: Any) -> None:
-    if fraction.q.bit_length() > MAX_DIGITS * 10 // 3:
+def check_length(denominator: Any) -> None:
+    if denominator.bit_length() > MAX_DIGITS * 10 // 3:
         raise TooBig(f"the exact answer has more than {MAX_DIGITS:,} digits, which is the limit")
 
 

@@ -1,10 +1,9 @@
 """The odds runner: every outcome of a procedure, with its exact chance."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
 from typing import Any
 
 from warlore.dice import Distribution
@@ -12,7 +11,6 @@ from warlore.engine.chain import (
     MAX_STATES,
     Chain,
     Policy,
-    as_fraction,
     check_length,
     loop_matrix,
     never_ends,
@@ -21,7 +19,7 @@ from warlore.engine.convert import convert, pick
 from warlore.engine.fields import Field, fields
 from warlore.engine.rulebook import Assumption, Rules
 from warlore.engine.solver import Solver
-from warlore.engine.table import Outcome, State
+from warlore.engine.table import State
 
 
 @dataclass(frozen=True)
@@ -103,31 +101,49 @@ class Oddsmaker:
 
 
 def _flow(chain: Chain, start: int, groups: Sequence[Sequence[int]]) -> dict[Any, Fraction]:
-    """Pour all the chance in at the start, and follow it to the outcomes."""
-    from flint import fmpq, fmpq_mat
+    """Pour all the chance in at the start, and follow it to the outcomes.
 
-    arrived: dict[int, Any] = defaultdict(fmpq, {start: fmpq(1)})
-    outcomes = {}
+    Chances are whole numbers out of a `scale`, since adding fractions is mostly reducing them. The
+    scale grows as needed, and a state's chance catches up with it when next touched.
+    """
+    scale, outcomes = 1, {}
+    arrived, out_of = [0] * len(chain.states), [scale] * len(chain.states)
+    arrived[start] = 1
     for group in reversed(groups):
         first = group[0]
-        if isinstance(chain.states[first], Outcome):
-            outcomes[chain.states[first]] = as_fraction(arrived[first])
+        if not chain.moves[first]:
+            outcomes[chain.states[first]] = Fraction(arrived[first], out_of[first])
             continue
-        moves = [chain.moves[state][0] for state in group]
-        if len(group) == 1:
-            leaving = moves[0].total - moves[0].leads.get(first, 0)
-            if not leaving:
-                raise never_ends(chain.states[first])
-            shares = [arrived[first] / leaving]
-        else:
-            if {after for move in moves for after in move.leads} <= set(group):
-                raise never_ends(chain.states[first])
-            inflow = fmpq_mat(len(group), 1, [arrived[state] for state in group])
-            shares = loop_matrix(group, moves).transpose().solve(inflow).entries()
-        check_length(shares[0])
-        for move, share in zip(moves, shares, strict=True):
-            for after, weight in move.leads.items():
+        inflow = [arrived[state] * (scale // out_of[state]) for state in group]
+        shares, finer = _shares(chain, group, inflow)
+        if finer > 1:
+            scale *= finer
+            check_length(scale)
+        for state, share in zip(group, shares, strict=True):
+            for after, weight in chain.moves[state][0].leads.items():
+                if out_of[after] is not scale:
+                    arrived[after] *= scale // out_of[after]
+                    out_of[after] = scale
                 arrived[after] += share * weight
         for state in group:
-            del arrived[state]  # Long fractions are let go as soon as they are spent.
+            arrived[state] = out_of[state] = 0  # Long numbers are let go once they are spent.
     return outcomes
+
+
+def _shares(chain: Chain, group: Sequence[int], inflow: list[int]) -> tuple[list[int], int]:
+    """What each unit of weight carries out of a loop's states, and the denominator of them all."""
+    first = group[0]
+    if len(group) == 1:
+        _, leads, total, _ = chain.moves[first][0]
+        if not (leaving := total - leads.get(first, 0)):
+            raise never_ends(chain.states[first])
+        common = gcd(inflow[0], leaving)
+        return [inflow[0] // common], leaving // common
+    from flint import fmpq_mat
+
+    moves = [chain.moves[state][0] for state in group]
+    if {after for move in moves for after in move.leads} <= set(group):
+        raise never_ends(chain.states[first])
+    solved = loop_matrix(group, moves).transpose().solve(fmpq_mat(len(group), 1, inflow))
+    shares, denominator = solved.numer_denom()
+    return list(map(int, shares.entries())), int(denominator)

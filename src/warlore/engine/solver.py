@@ -71,7 +71,7 @@ class Solver:
                 self._best[state] = moves[worths.index(self._values[state])]
             else:
                 self._solve_loop(group)
-            check_length(self._values[state])
+            check_length(self._values[state].q)
         return number
 
     def _worth(self, move: Move, outside: frozenset[int] = frozenset()) -> Any:
