@@ -140,3 +140,8 @@ def shown(value: Any) -> str:
     if isinstance(value, tuple | list):
         return ",".join(map(shown, value))
     return "none" if value is None else str(value)
+
+
+def those(phrases: Mapping[str, object], between: str = ", ") -> str:
+    """The phrases that apply, joined."""
+    return between.join(phrase for phrase, applies in phrases.items() if applies)

@@ -4,6 +4,7 @@ A house rule arrives as its text and a file as its bytes: nothing here takes a p
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -46,7 +47,10 @@ def warm_up() -> Iterator[object]:
     """Load everything that a first question would otherwise wait for."""
     games = registry.games()
     yield from ((game.rulebook, game.procedures) for game in games)
-    yield from (game.play for game in games if game.played_by)
+    for game in (game for game in games if game.played_by):
+        yield (play := game.play)
+        with suppress(BadInput):  # A game may need files to start from.
+            yield play.start(play.setup(), (), Rules(game.rulebook))
 
 
 @lru_cache(maxsize=16)

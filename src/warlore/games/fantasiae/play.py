@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from random import Random
 from typing import Annotated, Any, ClassVar
 
@@ -10,21 +11,18 @@ from msgspec import Struct
 
 from warlore.board.tabletop import Base
 from warlore.board.tabletop_crowd import NOBODY
+from warlore.dice import SeededDice
+from warlore.engine.compiling import compiling
 from warlore.engine.convert import pick
 from warlore.engine.fields import About
 from warlore.engine.files import File
-from warlore.engine.game import Bot, Play
+from warlore.engine.game import Bot, Play, Progress
+from warlore.engine.referee import Referee
 from warlore.engine.report import Report, Text
 from warlore.engine.rulebook import Rules
 from warlore.engine.table import Action, Choice
 from warlore.errors import BadInput
-from warlore.games.fantasiae import (
-    deployment,
-    forecasts,
-    options,
-    rituals,
-    view,
-)
+from warlore.games.fantasiae import GAME, deployment, drawing, forecasts, options, rituals, view
 from warlore.games.fantasiae.actions import ACTIONS, Done, Enact, Fight, Shoot
 from warlore.games.fantasiae.battle import Battle, deed
 from warlore.games.fantasiae.field import Field
@@ -117,6 +115,14 @@ class Fantasiae(Play[Battle]):
     actions = ACTIONS
     bots: ClassVar[Mapping[str, Bot]] = {"sensible": sensible, "random": at_random}
 
+    def prepare(self, progress: Progress) -> None:
+        rules = Rules(GAME.rulebook)
+        with compiling("the table's geometry", progress) as compiled:
+            start = self.start(Setup(), (), rules)
+            if compiled:  # A battle calls on the rest of it.
+                bot = partial(sensible, rules=rules, random=Random(0))
+                Referee(rules, SeededDice(0), bot).finish(start)
+
     def start(
         self, setup: Any, files: Sequence[File], rules: Rules, swapped: bool = False
     ) -> Battle:
@@ -133,12 +139,12 @@ class Fantasiae(Play[Battle]):
         report = view.describe(state.laid_out(rules))
         return Report(
             report.title,
-            [*report.blocks, Text(f"In the drawing: {view.KEY}", "quiet")],
+            [*report.blocks, Text(f"In the drawing: {drawing.KEY}", "quiet")],
             report.data,
         )
 
     def draw(self, state: Battle, rules: Rules, viewer: int, picked: Sequence[str] = ()) -> str:
-        return view.draw(state.laid_out(rules), picked)
+        return drawing.draw(state.laid_out(rules), picked)
 
     def actions_at(
         self, state: Battle, rules: Rules, picked: Sequence[str], x: float, y: float

@@ -4,15 +4,11 @@
 ways that the phase can end, and the rest are his hands.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numba import njit
-from numba.core import event
-
-from warlore.engine.game import Progress
 
 
 def _record(**fields: str) -> Any:
@@ -233,24 +229,3 @@ def follow(
                     tally[0, MISCASTS] += chance * sequel.miscast
                     _count(tally, 0, chance * sequel.works, result.worth)
                     _count(tally, 1, chance * gets_by, worth)
-
-
-class _Compiling(event.Listener):
-    def __init__(self, progress: Progress) -> None:
-        self.progress = progress
-
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] is sweep:
-            self.progress(
-                "Compiling the solver. This takes a few seconds, the first time only", 0, 0
-            )
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-@contextmanager
-def telling(progress: Progress) -> Iterator[None]:
-    """Say so if the loops have to be compiled, and cannot be loaded from numba's cache."""
-    with event.install_listener("numba:compile", _Compiling(progress)):
-        yield

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from warlore.engine.branches import Brancher, chances
+from warlore.engine.compiling import compiling
 from warlore.engine.game import Progress, quietly
 from warlore.engine.referee import choice_at
 from warlore.engine.rulebook import Rulebook, Rules
@@ -19,7 +20,6 @@ from warlore.games.warhammer.armies import Army, sources
 from warlore.games.warhammer.battle import Battle, Terms, tried_as
 from warlore.games.warhammer.editions import Edition
 from warlore.games.warhammer.rows import MAX_POOL
-from warlore.games.warhammer.solver import kernel
 from warlore.games.warhammer.solver.hands import MAX_POSITIONS, Hand, too_big
 from warlore.games.warhammer.solver.lanes import Lanes, stone_place, stone_sizes
 from warlore.games.warhammer.solver.phase import Phase, carried_shape
@@ -170,7 +170,7 @@ class Solution:
         """Work back to a phase, keeping the value of each thing that can be carried into it."""
         phases = range(min(self._opening) - 1, first - 1, -1)
         for done, phase in enumerate(phases, 1):
-            with kernel.telling(progress):
+            with compiling("the solver", progress):
                 turn, values = self._turn(phase), self._solved(phase)[0]
             self._opening[phase] = values.ravel()[turn.openings] @ turn.chances
             progress("Solving the phases", done, len(phases))
