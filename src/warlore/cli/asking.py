@@ -33,9 +33,11 @@ def rules(
             raise BadInput("name the game that these house rules are for: warlore rules GAME")
         return show(reference.games_report(), output)
     if "." in name:
-        keyed = [g for g in registry.games() if name in g.rulebook.entries]
-        if keyed and name.partition(".")[0] != keyed[0].name:
-            return show(reference.entry_report(houses.book(keyed[0]), name), output)
+        for game in registry.games():
+            if (key := name.removeprefix(f"{game.name}.")) in game.rulebook.entries and (
+                key not in game.procedures
+            ):
+                return show(reference.entry_report(houses.book(game), key), output)
         game, procedure = registry.procedure(name)
         return show(reference.procedure_report(game, procedure, houses.book(game)), output)
     game = registry.game(name)

@@ -16,7 +16,7 @@ from warlore.engine.procedure import Procedure
 from warlore.engine.question import ask
 from warlore.engine.referee import Referee
 from warlore.engine.report import Block, Cell, Grid, Marked, Report, Text
-from warlore.engine.rulebook import Entry, Rulebook, Rules
+from warlore.engine.rulebook import Entry, Row, Rulebook, Rules
 from warlore.errors import BadInput
 from warlore.lab.answers import titled
 
@@ -62,7 +62,9 @@ def in_words(value: Any, between: str = ", ") -> str:
         value = {f.name: cell for f, cell in cells if f.name != "name" and cell != f.default}
     if isinstance(value, Mapping):
         named = ((str(name).replace("_", " "), cell) for name, cell in value.items())
-        return between.join(n if c is True else f"{n} {in_words(c)}" for n, c in named)
+        return between.join(
+            n if c is True else f"{n}{':' * isinstance(c, str)} {in_words(c)}" for n, c in named
+        )
     if isinstance(value, tuple):
         nested = any(isinstance(item, tuple | msgspec.Struct) for item in value)
         return ", ".join(f"({in_words(item)})" if nested else in_words(item) for item in value)
@@ -202,10 +204,13 @@ def procedure_report(game: Game, procedure: Procedure[..., Any], book: Rulebook)
 
 
 def entry_report(book: Rulebook, key: str) -> Report:
-    entries = [book.entries[pick("key", key, book.entries)]]
-    return Report(
-        titled(book.game, book), entry_grids(book, entries), {"values": _entry_data(entries)}
-    )
+    entry = book.entries[pick("key", key, book.entries)]
+    blocks = entry_grids(book, [entry])
+    if isinstance(entry.value, Row):
+        cells = (f for f in fields(type(entry.value)) if f.name != "name")
+        rows = [[f.name, in_words(getattr(entry.value, f.name)), f.about.text] for f in cells]
+        blocks.append(Grid(["Field", "Value", "Is"], rows, "What a house rule can change"))
+    return Report(titled(book.game, book), blocks, {"values": _entry_data([entry])})
 
 
 def help_text(commands: Mapping[str, Command[...]]) -> str:

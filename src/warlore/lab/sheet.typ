@@ -21,7 +21,7 @@
   }),
 )
 
-#let look-up(it) = block(breakable: false, {
+#let look-up(it) = block(breakable: false, above: 1em, {
   section-title(it.title)
   if it.note != "" { par(text(quiet, it.note)) }
   set text(0.9em)

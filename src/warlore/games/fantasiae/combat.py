@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from warlore.dice import D6
-from warlore.engine.fields import About
+from warlore.engine.fields import About, those
 from warlore.engine.procedure import procedure
 from warlore.engine.rulebook import Rules, remembered
 from warlore.engine.table import Outcome, Table
@@ -59,7 +59,7 @@ class Situation(Struct, frozen=True, gc=False):
             "enemy on flank or rear": self.flankers,
             f"other {self.other:+}": self.other,
         }
-        return ", ".join(note for note, applies in notes.items() if applies)
+        return those(notes)
 
 
 class Stance(Struct, frozen=True, cache_hash=True, gc=False):

@@ -23,7 +23,7 @@ from warlore.games.fantasiae.field import Field, Land, whole_side
 from warlore.games.fantasiae.magic import CASTING
 from warlore.games.fantasiae.outcomes import destroy
 from warlore.games.fantasiae.pieces import MAX_ELEMENTS, Element
-from warlore.games.fantasiae.rows import Lasts, Rite, is_personality
+from warlore.games.fantasiae.rows import LASTING, Lasts, Rite, is_personality
 from warlore.games.fantasiae.troops import letters, profile
 
 _AROUND = sorted(product(range(-3, 4), repeat=2), key=lambda step: (hypot(*step), -step[0]))
@@ -206,11 +206,8 @@ def told(field: Field, lasting: InForce) -> str:
     armies = {whole_side(n): side.name for n, side in enumerate(field.now.sides)}
     whom = ", ".join(armies.get(name, name) for name in lasting.targets)
     what = str(lasting.effect).removeprefix(f"{lasting.effect.on}: ")
-    until = {
-        "bound": "for this bound",
-        "battle": "for the rest of the battle",
-        "next_spell_phase": f"until the next spell phase of {field.now.sides[lasting.player].name}",
-    }[lasting.until]
+    whose = f" of {field.now.sides[lasting.player].name}" * (lasting.until == "next_spell_phase")
+    until = LASTING[lasting.until] + whose
     return f"{whom}: {what}, {until}" if whom else f"{what}, {until}"
 
 

@@ -8,7 +8,7 @@ from warlore.dice import odds
 from warlore.engine import effects as verbs
 from warlore.engine.convert import pick
 from warlore.engine.effects import Effect, Vocabulary
-from warlore.engine.fields import About, slug
+from warlore.engine.fields import About, slug, those
 from warlore.engine.rulebook import Row, Rules
 from warlore.errors import BadInput, TooBig, at
 
@@ -22,6 +22,11 @@ Bonus = Annotated[int, About(least=-10, most=10)]
 Reach = Annotated[float, About("in base widths", 0, 100)]
 Types = Annotated[tuple[str, ...], About("troop types, or foot or mounted; none means any")]
 
+LASTING = {
+    "bound": "for this bound",
+    "next_spell_phase": "until the next spell phase",
+    "battle": "for the rest of the battle",
+}
 MAX_KINDS = 60
 MAX_ROLL = 40
 FOLLOWERS = "Camp Followers"
@@ -36,6 +41,11 @@ def _check_types(rules: Rules, *names: str) -> None:
         pick("troop type", name, [*rules.troops.types, "foot", "mounted"])
 
 
+def _any_of(names: tuple[str, ...]) -> str:
+    *others, last = names or ("",)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
 class Case(Struct, frozen=True, omit_defaults=True):
     """One line of the outcome table. The first that fits is taken."""
 
@@ -45,6 +55,13 @@ class Case(Struct, frozen=True, omit_defaults=True):
     going: Annotated[Going | None, About("only if the element is in this going")] = None
     odd: Annotated[bool, About("only if its total is odd")] = False
 
+    def __str__(self) -> str:
+        by = "by" if self.fate == "destroyed" else "against" if self.fate == "stands" else "from"
+        told = [self.fate, f"{by} {_any_of(self.by)}" * bool(self.by)]
+        told += [{"melee": "in melee", "shooting": "if shot at", None: ""}[self.how]]
+        told += [f"in {self.going} going" * bool(self.going), "on an odd total" * self.odd]
+        return " ".join(filter(None, told))
+
 
 class Support(Struct, frozen=True, omit_defaults=True):
     """A bonus in good going from a friend behind or beside. The first that fits is taken."""
@@ -52,6 +69,10 @@ class Support(Struct, frozen=True, omit_defaults=True):
     bonus: Bonus
     against: Types = ()
     beside: Annotated[tuple[str, ...], About("these types; none means its own type, behind")] = ()
+
+    def __str__(self) -> str:
+        friend = f"beside {_any_of(self.beside)}" if self.beside else "for a second rank"
+        return f"{self.bonus:+} {friend}" + f" against {_any_of(self.against)}" * bool(self.against)
 
 
 class Troop(Row, frozen=True):
@@ -72,6 +93,20 @@ class Troop(Row, frozen=True):
     tied: Annotated[tuple[Case, ...], About("exceptions to standing on a tie")] = ()
     beaten: Annotated[tuple[Case, ...], About("exceptions to recoiling when beaten")] = ()
     doubled: Annotated[tuple[Case, ...], About("exceptions to being destroyed when doubled")] = ()
+
+    def __str__(self) -> str:
+        move = f"{self.move:g}" if self.paces is None else f"{self.paces} paces"
+        told = [
+            f"{self.arm.capitalize()}, {self.foot:+} against foot and {self.mounted:+} mounted",
+            f"Moves {move} ({self.bad_move:g} in bad going)",
+            f"Shoots {self.range:g}, after a move of at most {self.shoots_after:g}"
+            * bool(self.range),
+            ", ".join(self.traits),
+            "; ".join(map(str, self.support)),
+        ]
+        cases = {"Tied": self.tied, "Beaten": self.beaten, "Doubled": self.doubled}
+        told += [f"{when}: {'; else '.join(map(str, its))}" for when, its in cases.items() if its]
+        return ". ".join(filter(None, told))
 
     def check(self, rules: Rules) -> None:
         for trait in self.traits:
@@ -124,6 +159,17 @@ class Ground(Row, frozen=True):
     lost_on: Annotated[int, About("one that stops in it is lost on a d6 of this or less", 0, 6)] = 0
     colour: Annotated[str, About("in a drawing")] = "#c9b98a"
 
+    def __str__(self) -> str:
+        told = {
+            "impassable" if self.impassable else f"{self.going} going": True,
+            "a hill": self.hill,
+            "blocks sight": self.hides,
+            f"+{self.cover} if shot at": self.cover,
+            f"+{self.defence} to foot defending it": self.defence,
+            f"an element that stops in it is lost on {self.lost_on} or less": self.lost_on,
+        }
+        return those(told)
+
 
 class Rite(Row, frozen=True, kw_only=True):
     """A ritual."""
@@ -151,6 +197,21 @@ class Rite(Row, frozen=True, kw_only=True):
         Literal["", "fear", "drowsy", "blast"],
         About("the readings that fill in its lasts, helps and in_contact"),
     ] = ""
+
+    def __str__(self) -> str:
+        aimed = {"friend": "a friend", "general": "an enemy general", "ground": "the ground"}
+        told = {
+            f"difficulty {self.difficulty}": True,
+            f"on {aimed.get(self.target, f'an {self.target}')}": self.target != "none",
+            "at any range": self.anywhere,
+            f"within {self.range or 0:g} BW": self.range is not None and not self.anywhere,
+            "in close combat": self.in_contact,
+            LASTING[self.lasts or "bound"]: self.lasts,
+            "on both sides": self.helps == "both",
+            "if the army's list names it": self.known == "listed",
+        }
+        cast = those(told)
+        return "; ".join([cast, *map(str, self.effects)])
 
     @classmethod
     def vocabulary(cls, rules: Rules) -> Vocabulary:

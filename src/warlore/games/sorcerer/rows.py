@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from warlore.engine import effects
 from warlore.engine.effects import Effect, Vocabulary
-from warlore.engine.fields import About
+from warlore.engine.fields import About, those
 from warlore.engine.rulebook import Row, Rules
 from warlore.errors import BadInput, at
 from warlore.games.sorcerer.colours import COLOURS, GROUNDS
@@ -30,6 +30,18 @@ class Kind(Row, frozen=True):
     most: Annotated[int, About("a side cannot conjure or summon past this many", 0, 50)] = 10
     flies: Annotated[bool, About("crosses mountains freely")] = False
     opens_path: Annotated[bool, About("eases its friends' way out of its hex")] = False
+
+    def __str__(self) -> str:
+        told = {
+            f"{self.title or self.name} ({self.letter})": True,
+            "strength {}/{}".format(*self.strength): True,
+            "points {}/{}".format(*self.points): True,
+            f"conjured for {self.cost}, at most {self.most} a side": self.cost,
+            self.nature: self.nature != self.name,
+            "flies over mountains": self.flies,
+            "eases its friends' way out": self.opens_path,
+        }
+        return those(told)
 
     def check(self, rules: Rules) -> None:
         if not re.fullmatch("[A-Z]", self.letter) or self.letter == VORTEX_LETTER:

@@ -7,7 +7,7 @@ from warlore.games.warhammer.rows import Band, ExtraKind, LoreSpell, Miscast, ch
 GAME = Game(
     name="warhammer",
     title="Warhammer: the Winds of Magic",
-    credit="The Winds of Magic, a house rule by Avian for 7th edition Warhammer Fantasy.",
+    credit="Warhammer Fantasy's magic phase: by the book, or under Avian's Winds of Magic.",
     package=__name__,
     rulebooks=("rulebook.toml", "miscasts.toml", "extras.toml", "lores.toml", "roster.toml"),
     rows={

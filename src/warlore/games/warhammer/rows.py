@@ -1,9 +1,10 @@
 """The shapes of the rulebook's tables."""
 
+import re
 from typing import Annotated, Literal
 
 from warlore.dice import formula, odds
-from warlore.engine.fields import About
+from warlore.engine.fields import About, those
 from warlore.engine.rulebook import Row, Rules
 from warlore.errors import BadInput, at
 
@@ -26,6 +27,14 @@ class Band(Row, frozen=True):
     dispel: Annotated[str, _FROM_THE_WINDS]
     modifier: Annotated[int, About("to the power dice", -20, 20)] = 0
     dice: Annotated[str, About("the dice rolled", formula={})] = "3d6"
+
+    def __str__(self) -> str:
+        power, dispel = (
+            re.sub(r"\+ *modifier", f"{self.modifier:+}" * bool(self.modifier), text).strip()
+            for text in (self.power, self.dispel)
+        )
+        rest = f", with modifier {self.modifier}" * ("modifier" in power + dispel)
+        return f"from {self.points:,} points, w = {self.dice}: power {power}; dispel {dispel}{rest}"
 
     def check(self, rules: Rules) -> None:
         for text in (self.power, self.dispel, rules.tomb_kings.power):
@@ -66,6 +75,22 @@ class Miscast(Row, frozen=True):
     forgets: Annotated[bool, About("he forgets the spell")] = False
     stunned: Annotated[int, About("he casts no more until he rolls this on a D6", 0, 6)] = 0
 
+    def __str__(self) -> str:
+        told = {
+            "the spell works": self.works,
+            "he casts no more this phase": self.finished,
+            "his own dice are lost": self.own_dice,
+            f"{self.drains} power dice are lost": self.drains != "0",
+            "the phase ends": self.ends_phase,
+            f"a free spell, {self.free_spell}": self.free_spell != "none",
+            "he is slain" + f" on {self.slain} or less" * (self.slain < 6): self.slain,
+            f"levels lost: {self.levels}": self.levels != "0",
+            "he forgets it": self.forgets,
+            f"he is stunned until he rolls {self.stunned}": self.stunned,
+        }
+        does = those(told, "; ")
+        return f"from {self.roll}: {self.text}" + f" ({does})" * bool(does)
+
     def check(self, rules: Rules) -> None:
         _within("drains", self.drains, 0, MAX_POOL)
         _within("levels", self.levels, 0, 20)
@@ -95,6 +120,26 @@ class ExtraKind(Row, frozen=True):
     doubles_wizard: Annotated[
         int, About("it doubles a wizard's dice, and is exhausted on a D6 of this or less", 0, 6)
     ] = 0
+
+    def __str__(self) -> str:
+        spells = f" ({', '.join(self.knows)})" * bool(self.knows)
+        told = {
+            f"power dice {self.power:+}": self.power,
+            f"power dice +{self.rolled_power}": self.rolled_power,
+            f"dispel dice {self.dispel:+}": self.dispel,
+            f"takes {self.steals} of the enemy's power dice to dispel with": self.steals,
+            f"{self.dispel_bonus:+} to dispel": self.dispel_bonus,
+            f"{self.enemy_casting:+} to the enemy's casting": self.enemy_casting,
+            "counted once": self.once,
+            "a wizard's dice, under the winds": self.under_winds == "wizard",
+            "nothing under the winds": self.under_winds == "nothing",
+            "no dice but his level's by the book": self.only_winds,
+            f"casts {self.casts} a phase at power level {self.power_level}{spells}": self.casts,
+            f"place {self.order} in the order": self.order,
+            "doubles a wizard's dice": self.doubles_wizard,
+            f"spent on a D6 of {self.doubles_wizard} or less": self.doubles_wizard,
+        }
+        return those(told, "; ")
 
     def check(self, rules: Rules) -> None:
         _within("power_level", self.power_level, min(self.casts, 1), 100)
