@@ -9,7 +9,7 @@ from warlore.dice import D3, D6, d
 from warlore.engine.conformance import check_game, check_play, check_procedure
 from warlore.engine.fields import About
 from warlore.engine.files import File
-from warlore.engine.game import Game, Job, Play, Verdict, command, random_bot
+from warlore.engine.game import Example, Game, Job, Play, Verdict, command, random_bot
 from warlore.engine.procedure import procedure
 from warlore.engine.question import Question, ask
 from warlore.engine.report import Grid, Report, Text
@@ -23,6 +23,7 @@ __all__ = [
     "About",
     "Action",
     "BadInput",
+    "Example",
     "File",
     "Game",
     "Grid",

@@ -39,6 +39,7 @@ def arrive(page, address):
 
 def test_a_question_at_home_opens_with_its_answer(visit):
     page = visit("/")
+    expect(page.get_by_text("On average 7 power dice and 4.50 dispel dice.")).to_be_visible()
     page.get_by_text("How many dice do the winds give").click()
     expect(page.get_by_text("power: mean 7.00")).to_be_visible()
 

@@ -1,6 +1,6 @@
 """Two bands of musketeers trade volleys."""
 
-from warlore import Game
+from warlore import Example, Game
 
 GAME = Game(
     name="skirmish",
@@ -8,5 +8,5 @@ GAME = Game(
     credit="An example that comes with warlore.",
     package=__name__,
     played_by="play:Skirmish",
-    questions={"What do five muskets do?": "skirmish.volley muskets=5"},
+    examples=[Example("What do five muskets do?", "skirmish.volley muskets=5", "{hits} hits.")],
 )

@@ -48,7 +48,9 @@ def piece(name: str, label: str, *children: str) -> str:
     return element("g", title(label), *children, data_piece=name, tabindex=0, role="button")
 
 
-def picture(label: str, box: tuple[float, float, float, float], *children: str) -> str:
+def picture(
+    label: str, box: tuple[float, float, float, float], *children: str, style: str | None = None
+) -> str:
     """A whole drawing. `box` is its left, top, width and height, in the game's own measure."""
     left, top, width, height = box
     return element(
@@ -60,4 +62,5 @@ def picture(label: str, box: tuple[float, float, float, float], *children: str) 
         font_family="sans-serif",
         role="group",
         aria_label=label,
+        style=style,
     )

@@ -10,7 +10,7 @@ from functools import cached_property
 from importlib import import_module
 from importlib.resources import files
 from random import Random
-from typing import Any, ClassVar, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, ClassVar, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from msgspec import Struct
 
@@ -122,6 +122,20 @@ class Play(ABC, Generic[S]):
         return {}
 
 
+class Example(NamedTuple):
+    """Something that players ask, for the home page."""
+
+    question: str
+    asked: str
+    """The procedure and its parameters, as they are typed."""
+    answer: str
+    """Each part in braces is measured, as by `--of`: `{hits}`, `{hits>=2}`."""
+
+    @property
+    def procedure(self) -> str:
+        return self.asked.split()[0]
+
+
 @dataclass(frozen=True)
 class Game:
     """Its parts are named and not imported, so that each loads only when it is wanted."""
@@ -142,8 +156,7 @@ class Game:
     """Gives the game's own charts, of at most eight columns, to head a printed sheet."""
     not_in_force: Callable[[Rules], Iterable[str]] | None = None
     """Gives the keys to leave off a printed sheet, each ending in a dot: other editions, say."""
-    questions: Mapping[str, str] = field(default_factory=dict)
-    """What players ask, each with the procedure and parameters that answer it."""
+    examples: Sequence[Example] = ()
 
     @cached_property
     def rulebook(self) -> Rulebook:

@@ -95,7 +95,7 @@ def sheet(game: Game, book: Rulebook, paper: str = "a4") -> bytes:
         sections.append(
             {"title": title, "note": note, "entries": [_entry(e, name, note) for e in group]}
         )
-    asked = [typed.split()[0].partition(".")[2] for typed in game.questions.values()]
+    asked = [example.procedure.partition(".")[2] for example in game.examples]
     procedures = sorted(game.procedures.values(), key=lambda procedure: procedure.name not in asked)
     grids = [grid for procedure in procedures if (grid := _look_up(game, procedure, book))]
     grids = [g for n, g in enumerate(grids) if all(g["rows"] != o["rows"] for o in grids[:n])]

@@ -3,6 +3,7 @@
 A house rule arrives as its text and a file as its bytes: nothing here takes a path.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -22,7 +23,7 @@ from warlore.lab.audit import audit
 from warlore.lab.batches import Runner
 from warlore.lab.compare import compare
 from warlore.lab.grid import Axis, sweep
-from warlore.lab.measures import measures
+from warlore.lab.measures import measure
 from warlore.lab.playtest import playtest
 from warlore.lab.sheet import sheet
 from warlore.lab.subjects import Battles, Errand, Rule
@@ -86,11 +87,13 @@ def odds(name: str, values: Values, house: str) -> Answer:
     question = _question(name, values, house)
     now, book = question.odds(), answers.by_the_book(question)
     sets = {"the book": book, "house rules": now} if book else {"chance": now}
+    varied = {n for o in sets.values() for n in o.fields if len(o.of(n).weights) > 1}
     charts = [
         _chart(
             _axis_name(field), {t: o.of(n) for t, o in sets.items() if n in o.fields}, field.choices
         )
         for n, field in now.fields.items()
+        if n in varied or not varied
     ]
     return Answer(formats.html_body(answers.laid_out(question, now, book)), charts)
 
@@ -113,11 +116,15 @@ def heat_map(name: str, values: Values, house: str, along: Sequence[str], of: st
     return Answer(formats.html_body(swept.report()), [plots.heat_map(swept)])
 
 
-def headline(name: str, values: Values) -> str:
-    """A question's answer in a few words."""
+def headline(name: str, values: Values, answer: str) -> str:
+    """An example's answer, with its figures worked out."""
     now = _question(name, values, "").odds()
-    told = [(m.text(m.of(now)), m) for m in measures(now.fields.values()) if m.of(now)][:2]
-    return "; ".join(f"{figure} {m}" if m.values else f"{m} {figure}" for figure, m in told)
+
+    def figure(part: re.Match[str]) -> str:
+        measured = measure(part[1], now.fields)
+        return measured.text(measured.of(now)).removesuffix(".00")
+
+    return re.sub(r"{(.+?)}", figure, answer)
 
 
 def roll(name: str, values: Values, house: str) -> Answer:

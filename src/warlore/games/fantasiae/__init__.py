@@ -1,6 +1,6 @@
 """De Bellis Fantasiae, first beta."""
 
-from warlore.engine.game import Game
+from warlore.engine.game import Example, Game
 from warlore.games.fantasiae import rows
 
 GAME = Game(
@@ -19,9 +19,21 @@ GAME = Game(
     not_in_force=lambda rules: ("lists.",),
     played_by="play:Fantasiae",
     commands={"army": "lists.report:army"},
-    questions={
-        "What do 3 PIPs of magic do to Knights?": "fantasiae.bespell pips=3 target=Knights",
-        "Will two ranks of Pikes hold Knights?": "fantasiae.fight a=Pikes b=Knights second_rank=a",
-        "Will my mage survive five 3-PIP spells?": "fantasiae.exhaustion pips=3 casts=5",
-    },
+    examples=(
+        Example(
+            "What do 3 PIPs of magic do to Knights?",
+            "fantasiae.bespell pips=3 target=Knights",
+            "They die {target=destroyed} of the time, and the mage is depleted {depleted}.",
+        ),
+        Example(
+            "Will two ranks of Pikes hold Knights?",
+            "fantasiae.fight a=Pikes b=Knights second_rank=a",
+            "The Knights are thrown back {b} of the time; the Pikes die {a=destroyed}.",
+        ),
+        Example(
+            "Will my mage survive five 3-PIP spells?",
+            "fantasiae.exhaustion pips=3 casts=5",
+            "He is lost {lost} of the time.",
+        ),
+    ),
 )

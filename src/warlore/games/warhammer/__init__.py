@@ -1,6 +1,6 @@
 """Warhammer Fantasy's magic phase, under Avian's Winds of Magic and under the book rules."""
 
-from warlore.engine.game import Game
+from warlore.engine.game import Example, Game
 from warlore.games.warhammer.editions import not_in_force
 from warlore.games.warhammer.rows import Band, ExtraKind, LoreSpell, Miscast, check
 
@@ -23,9 +23,19 @@ GAME = Game(
     not_in_force=not_in_force,
     commands={"army": "roster:army", "duel": "duel:duel"},
     played_by="play:MagicPhases",
-    questions={
-        "How many dice do the winds give at 2,500 points?": "warhammer.winds points=2500",
-        "Will three dice get an 8+ spell past two?": "warhammer.spell dice=3 needs=8 dispel=2",
-        "How often do four dice miscast?": "warhammer.miscast dice=4",
-    },
+    examples=(
+        Example(
+            "How many dice do the winds give at 2,500 points?",
+            "warhammer.winds points=2500",
+            "On average {power} power dice and {dispel} dispel dice.",
+        ),
+        Example(
+            "Will three dice get an 8+ spell past two?",
+            "warhammer.spell dice=3 needs=8 dispel=2",
+            "It works {works} of the time.",
+        ),
+        Example(
+            "How often do four dice miscast?", "warhammer.miscast dice=4", "{miscast} of the time."
+        ),
+    ),
 )

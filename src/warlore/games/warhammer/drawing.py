@@ -96,4 +96,5 @@ def draw(battle: Battle, picked: Sequence[str]) -> str:
     lines = [_label(heading, _MARGIN, _LINE * 0.7, 14)]
     for number in (0, 1):
         lines += list(_lines(battle, number, _LINE * (len(lines) + 0.7), picked))
-    return svg.picture(heading, (0, 0, _WIDTH, _LINE * (len(lines) + 0.4)), *lines)
+    box = (0, 0, _WIDTH, _LINE * (len(lines) + 0.4))
+    return svg.picture(heading, box, *lines, style=f"max-width: {1.5 * _WIDTH:g}px; margin: auto")

@@ -17,6 +17,7 @@ from warlore.web.frame import Panel, box, drop_zone, frame, house_box, plain_but
 from warlore.web.workers import PATIENT
 
 FILE = "duel.toml"
+HINT = "The two armies here are an example. Solve it as it is, or open an army to change it."
 
 
 def page(house: str = "") -> None:
@@ -72,4 +73,5 @@ def page(house: str = "") -> None:
                 )
             rules = house_box(house)
             answer = Panel(PATIENT, download="duel.html")
+            answer.show(jobs.Answer(f'<p class="quiet">{HINT}</p>'))
         show_armies()

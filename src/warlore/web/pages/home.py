@@ -7,11 +7,21 @@ from nicegui import ui
 
 from warlore.engine import registry
 from warlore.engine.convert import pairs
+from warlore.engine.game import Example
 from warlore.web import jobs
 from warlore.web.frame import address, box, frame, heading
 from warlore.web.workers import QUICK
 
-_headlines: dict[str, str] = {}
+_answers: dict[Example, str] = {}
+
+
+async def _show(example: Example) -> None:
+    name, values = example.procedure, pairs(shlex.split(example.asked)[1:])
+    if example not in _answers:
+        _answers[example] = await QUICK.run(partial(jobs.headline, name, values, example.answer))
+    with ui.link(target=address("/odds", {"rule": name, **values})).classes("question"):
+        ui.label(example.question)
+        ui.label(_answers[example]).classes("quiet")
 
 
 async def page() -> None:
@@ -21,17 +31,8 @@ async def page() -> None:
             with box("card"):
                 heading(game.title)
                 ui.label(game.credit).classes("quiet")
-                for question, typed in game.questions.items():
-                    name, *words = shlex.split(typed)
-                    if typed not in _headlines:
-                        _headlines[typed] = await QUICK.run(
-                            partial(jobs.headline, name, pairs(words))
-                        )
-                    with ui.link(target=address("/odds", {"rule": name, **pairs(words)})).classes(
-                        "question"
-                    ):
-                        ui.label(question)
-                        ui.label(_headlines[typed]).classes("quiet")
+                for example in game.examples:
+                    await _show(example)
                 with box("buttons"):
                     if game.played_by:
                         ui.link("Play it", address("/table", {"game": game.name}))

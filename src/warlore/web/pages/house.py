@@ -36,7 +36,7 @@ class _Trials:
 
     def _odds(self) -> None:
         rules = rule_names(self.game.name)
-        asked = [typed.split()[0] for typed in self.game.questions.values()]
+        asked = [example.procedure for example in self.game.examples]
         first = next(iter(asked or rules))
         self.rule = ui.select(rules, label="Rule", value=first, on_change=self.switch)
         self.form = box("")
