@@ -1,4 +1,5 @@
 import shlex
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -19,7 +20,7 @@ def test_an_easy_ritual_cannot_fail_and_one_pip_never_depletes(cli):
     assert sure["command"] == "warlore odds fantasiae.ritual pips=2 difficulty=3"
     assert all(entry["outcome"]["success"] for entry in shows(cli, sure)["outcomes"])
     (never,) = found(cli, "fantasiae", kind="impossible", procedure="ritual")
-    assert "'depleted' never happens with pips 1." in never["message"]
+    assert "'depleted' never happens with pips=1." in never["message"]
 
 
 def test_a_fourth_die_lowers_the_chance_of_casting_a_7(cli):
@@ -37,6 +38,15 @@ def test_a_winner_can_die_but_loses_more_only_when_rounding_down(cli):
 
     assert hollow() == {"The winner can die while the loser lives": False}
     assert hollow("challenge.rounding=down")["The winner can lose more than the loser"]
+
+
+@pytest.mark.parametrize("base", ["edition=8th", "edition=6th"])
+def test_what_is_new_is_measured_from_the_base(cli, base):
+    house = "--house", Path(__file__).parents[2] / "examples/house-rules/five-dice.toml"
+    findings = cli.json("audit", "warhammer", "--base", base, *house)["findings"]
+    fourth = next(f for f in findings if "dice 3 to 4" in f["message"] and "cast" in f["procedure"])
+    assert fourth["new"] == (base == "edition=8th")  # In 6th, two 1s already miscast.
+    assert (base in fourth["command"]) == (base == "edition=8th")  # The file says 8th.
 
 
 def test_the_readings_that_move_results_most_come_first(cli):

@@ -70,6 +70,13 @@ def test_compare_gives_each_distribution_and_where_the_best_option_flips(cli):
     assert [best.split()[0] for best in flips["7"]] == ["3", "4"]
 
 
+def test_what_differs_gives_the_values_in_force_in_that_edition(cli):
+    changes = "--set", "edition=8th", "--set", "casting.miscast_ones=2"
+    told = cli("compare", "warhammer.cast", "dice=4", "needs=7", "--base", "edition=8th", *changes)
+    rows = [line.split() for line in told.splitlines()]
+    assert ["casting.miscast_ones", "0", "2"] in rows and ["edition", "8th", "8th"] not in rows
+
+
 def test_compared_playtests_are_paired_and_tell_noise_from_change(cli, skirmish):
     others = "--with", "shooting.hits_on=5", "--with", "shooting.hits_on=2"
     changes = cli.json("compare", "skirmish", *others, "--games", 200)["changes"]

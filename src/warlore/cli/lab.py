@@ -23,6 +23,7 @@ from warlore.engine.files import File
 from warlore.engine.game import Game, Progress
 from warlore.engine.house import House, amended, settings
 from warlore.engine.report import Report
+from warlore.engine.rulebook import Rulebook
 from warlore.errors import BadInput
 from warlore.lab import audit as auditing
 from warlore.lab import compare as comparing
@@ -174,10 +175,18 @@ def compare(
     return show(report, output)
 
 
+def _holds(book: Rulebook, house: House) -> bool:
+    entries = amended(book, house).entries
+    return all(
+        key in entries and entries[key].value == it.value for key, it in book.entries.items()
+    )
+
+
 def audit(
     game: str,
     /,
     *,
+    base: Repeated = [],  # noqa: B006
     machines: Machines = THIS_MACHINE,
     houses: Houses = BY_THE_BOOK,
     output: Output = ON_SCREEN,
@@ -186,12 +195,18 @@ def audit(
 
     Args:
         game: `warlore rules` lists them.
+        base: A house-rule file or key=value already agreed. What it brings in is not new.
     """
     found = registry.game(game)
-    flags = [word for path in houses.house for word in ("--house", path)]
-    flags += [word for change in houses.set for word in ("--set", change)]
+    agreed = amended(found.rulebook, *map(_house, base))
+    book = amended(agreed, *houses.house, settings(houses.set))
+    files = [word for word in base if _house(word) == word]
+    # A --set goes on top of every file, so one that a file has overruled is left out.
+    kept = [word for word in base if word not in files and _holds(book, _house(word))]
+    flags = [word for path in (*files, *houses.house) for word in ("--house", path)]
+    flags += [word for change in (*kept, *houses.set) for word in ("--set", change)]
     with progress_bar() as progress:
-        report = auditing.audit(found, houses.book(found), flags, machines.runner(progress))
+        report = auditing.audit(found, book, flags, machines.runner(progress), agreed)
     return show(report, output)
 
 

@@ -17,7 +17,7 @@ from msgspec import Struct
 from warlore.engine.files import File
 from warlore.engine.procedure import Described, Procedure
 from warlore.engine.report import Grid, Report
-from warlore.engine.rulebook import Row, Rulebook, Rules, read_rulebook
+from warlore.engine.rulebook import Entry, Row, Rulebook, Rules, read_rulebook
 from warlore.engine.table import Action, Choice, Outcome, State
 from warlore.errors import BadInput
 
@@ -173,6 +173,12 @@ class Game:
         if not self.played_by:
             raise BadInput(f"{self.name} has rules to ask about, but no whole game to play")
         return self._load(self.played_by)()  # type: ignore[no-any-return]
+
+    def in_force(self, book: Rulebook) -> dict[str, Entry]:
+        """The values and rows that matter at the table, and any that a house rule changed."""
+        idle = tuple(self.not_in_force(Rules(book))) if self.not_in_force else ()
+        entries = book.entries.items()
+        return {key: it for key, it in entries if it.changed_by or not f"{key}.".startswith(idle)}
 
     def command(self, name: str) -> Command[...]:
         return self._load(self.commands[name])  # type: ignore[no-any-return]

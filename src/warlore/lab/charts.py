@@ -68,7 +68,7 @@ def bars(
     labels: Sequence[str],
     series: Mapping[str, Sequence[float]],
     up: str = "chance",
-    errors: Mapping[str, Sequence[float]] | None = None,
+    intervals: Mapping[str, Sequence[tuple[float, float]]] | None = None,
 ) -> str:
     drawn: list[str] = []
     width = 0.8 / len(series)
@@ -76,10 +76,10 @@ def bars(
         looks = zip(series.items(), cycle(SIDES), cycle(_HATCHES))
         for index, ((name, values), colour, hatch) in enumerate(looks):
             places = [n + (index + 0.5) * width - 0.4 for n in range(len(labels))]
-            look = {"color": colour, "hatch": hatch, "edgecolor": "white", "capsize": 3}
-            axes.bar(
-                places, values, width, label=_words(name), yerr=errors and errors[name], **look
-            )
+            look = {"color": colour, "hatch": hatch, "edgecolor": "white"}
+            axes.bar(places, values, width, label=_words(name), **look)
+            if intervals:
+                axes.vlines(places, *zip(*intervals[name], strict=True), color="black")
         _ticks(axes, labels, up.startswith("chance"))
     return drawn[0]
 

@@ -84,12 +84,8 @@ def sheet(game: Game, book: Rulebook, paper: str = "a4") -> bytes:
     """The template gets everything as JSON strings, so nothing a user wrote is read as markup."""
     import typst
 
-    idle = tuple(game.not_in_force(Rules(book))) if game.not_in_force else ()
-    entries = [
-        e for key, e in book.entries.items() if e.changed_by or not f"{key}.".startswith(idle)
-    ]
     sections = []
-    for name, group in grouped(book, entries).items():
+    for name, group in grouped(book, game.in_force(book).values()).items():
         note = book.tables[name].note if name in book.tables else ""
         title = name.replace("_", " ").replace(".", ": ").capitalize()
         sections.append(

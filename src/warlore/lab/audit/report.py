@@ -37,6 +37,7 @@ class _Searched(Struct, frozen=True):
 @dataclass(frozen=True)
 class _Audit:
     book: Rulebook
+    base: Rulebook
     flags: Sequence[str]
 
     def batch(self, number: int) -> list[_Searched]:
@@ -44,8 +45,8 @@ class _Audit:
         procedure = list(game.procedures.values())[number]
         survey = Survey(procedure, self.book, self.flags)
         found = [finding for search in FLAWS for finding in search(survey)]
-        if self.book.houses and found:
-            by_the_book = Survey(procedure, game.rulebook, ())
+        if self.book.houses != self.base.houses and found:
+            by_the_book = Survey(procedure, self.base, ())
             known = {finding.message for search in FLAWS for finding in search(by_the_book)}
             found = [replace(finding, new=finding.message not in known) for finding in found]
         found += assumptions(survey)
@@ -56,6 +57,7 @@ class _Audit:
             "audit",
             code_stamp(registry.game(self.book.game).package),
             snapshot(self.book),
+            snapshot(self.base),
             self.flags,
         )
 
@@ -83,17 +85,24 @@ def _section(heading: str, findings: Sequence[Finding], most: int) -> list[Block
 
 
 def audit(
-    game: Game, book: Rulebook, flags: Sequence[str] = (), runner: Runner | None = None
+    game: Game,
+    book: Rulebook,
+    flags: Sequence[str] = (),
+    runner: Runner | None = None,
+    base: Rulebook | None = None,
 ) -> Report:
-    """`flags` are the words that give this rulebook, for the commands that show each finding."""
-    work = _Audit(book, flags)
+    """`flags` are the words that give this rulebook, for the commands that show each finding.
+
+    A finding is new if `base` lacks it. That is the game's own rulebook, unless given.
+    """
+    work = _Audit(book, base or game.rulebook, flags)
     searched = run(work, len(game.procedures), _Searched, runner or Runner(), "Auditing")
     findings = _merged([finding for part in searched for finding in part.findings])
     cases = sum(part.cases for part in searched)
     summary = f"{len(findings)} findings from {cases:,} usual cases of {len(searched)} procedures."
     new = [finding for finding in findings if finding.new]
     blocks: list[Block] = [Text(summary, "quiet")]
-    if book.houses and not new:
+    if book.houses != work.base.houses and not new:
         blocks.append(Text("The house rules bring in no finding that the book lacks."))
     blocks += _section("New or changed with the house rules", new, 3 * MOST_SHOWN)
     for kind, heading in HEADINGS.items():

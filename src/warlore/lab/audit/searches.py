@@ -127,7 +127,7 @@ def never_best(survey: Survey) -> Iterator[Finding]:
                 )
                 for case in cases
             ):
-                about = f"{field.name} {shown(option)}"
+                about = f"{field.name}={shown(option)}"
                 better = "a cheaper option does as well" if costs else "another option does better"
                 message = f"Nobody should pick {about}: in every case tried, {better}."
                 command = survey.command("grid", cases[0], across=index)

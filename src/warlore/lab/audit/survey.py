@@ -112,7 +112,7 @@ class Survey:
             box = self._grown(left[0], fails, skip)
             left = [case for case in left if not all(map(list.__contains__, box, case))]
             limits = [
-                f"{field.name} {_listed(side)}"
+                f"{field.name}={_listed(side)}"
                 for index, (field, side) in enumerate(zip(self.parameters, box, strict=True))
                 if index != skip and len(side) < len(self.values[index])
             ]

@@ -104,15 +104,9 @@ def on_battles(
             for t, its in zip(books, every, strict=True)
         }
         series = {t: [n / len(games) for n in ns] for t, ns in totals.items()}
-        errors = {
-            t: [(b := interval(n, len(games)))[1] / 2 - b[0] / 2 for n in ns]
-            for t, ns in totals.items()
-        }
-        blocks.append(
-            Drawing(
-                charts.bars("result", shares, series, errors=errors), "Results, with 95% intervals"
-            )
-        )
+        intervals = {t: [interval(n, len(games)) for n in ns] for t, ns in totals.items()}
+        drawn = charts.bars("result", shares, series, intervals=intervals)
+        blocks.append(Drawing(drawn, "Results, with 95% intervals"))
     data = {
         "games": len(games),
         "sets": [

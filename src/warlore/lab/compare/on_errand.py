@@ -54,7 +54,8 @@ def on_errand(
     if chart:
         for name in list(first)[:3]:
             series = {"": [its.get(name, 0) for its in numbers.values()]}
-            blocks.append(Drawing(charts.bars("rule set", list(books), series, name), name))
+            words = name.replace("_", " ")
+            blocks.append(Drawing(charts.bars("rule set", list(books), series, words), words))
         for title, report in reports.items():
             blocks += [Text(f"Under {title}", "heading"), *report.blocks]
     data = {"sets": [{"name": title, **its} for title, its in numbers.items()], "flips": flips}

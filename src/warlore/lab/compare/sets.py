@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from warlore.engine import registry
 from warlore.engine.house import House, amended
 from warlore.engine.report import Cell, Grid, Marked
 from warlore.engine.rulebook import Entry, Rulebook
@@ -13,10 +14,18 @@ Books = Mapping[str, Rulebook]
 def differences(books: Books) -> Grid:
     rows = []
     for key in dict.fromkeys(key for book in books.values() for key in book.entries):
-        entries = [book.entries.get(key) for book in books.values()]
-        if len({entry and (value_words(entry), entry.changed_by) for entry in entries}) > 1:
-            rows.append([key, *map(_cell, entries)])
+        if any(key not in b.entries or b.entries[key].changed_by for b in books.values()):
+            entries = [_in_force(book, key) for book in books.values()]
+            if any((e and e.value) != (entries[0] and entries[0].value) for e in entries):
+                rows.append([key, *map(_cell, entries)])
     return Grid(["Rule", *books], rows, "What differs")
+
+
+def _in_force(book: Rulebook, key: str) -> Entry | None:
+    """A key's entry, or what stands in its place, as an edition's own value does."""
+    standing = registry.game(book.game).in_force(book)
+    instead = (entry for other, entry in standing.items() if other.endswith(f".{key}"))
+    return standing.get(key) or next(instead, book.entries.get(key))
 
 
 def _cell(entry: Entry | None) -> Cell:
