@@ -123,9 +123,19 @@ def read(die: Weights, count: int, one: Look, budget: Budget) -> Weights:
     """One reading of a pool."""
     if len(one.ranks) == count and one.kind not in ("matches", "faces"):
         return power(mapped(die, one.worth), count, budget)
+    if one.kind == "sum" and one.ranks in (range(1), range(count - 1, count)):
+        return _outermost(die, count, bool(one.ranks.start), budget)
     if one.kind == "sum" and one.ranks and max(count, len(die) - 8) > _FEW_DICE and spacing(die):
         return _sum_of_ranks(die, count, one.ranks, budget)
     return mapped(sweep(die, count, [one], budget), operator.itemgetter(0))
+
+
+def _outermost(die: Weights, count: int, lowest: bool, budget: Budget) -> Weights:
+    """The highest die is at most a face just when all of them are."""
+    budget.spend(len(die) * (4 + count * bits(die) / 100), count * bits(die))
+    faces = sorted(die, reverse=lowest)
+    within = [weight**count for weight in accumulate(map(die.__getitem__, faces))]
+    return dict(zip(faces, map(operator.sub, within, [0, *within]), strict=True))
 
 
 def sweep(die: Weights, count: int, looks: Sequence[Look], budget: Budget) -> Weights:
