@@ -25,6 +25,12 @@ _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True)
 _TRUTHS |= dict.fromkeys(("false", "no", "off", "0"), False)
 
 
+class _UnknownKey(BadInput):
+    """The table around this one may know the key."""
+
+    key = ""
+
+
 def pairs(words: Iterable[str]) -> dict[str, str]:
     """Read `name=value` words."""
     found: dict[str, str] = {}
@@ -63,11 +69,23 @@ def build(struct: type[S], data: Any, what: str = "key", **given: Any) -> S:
     known = {field.name: field for field in fields(struct)}
     values: dict[str, Any] = {}
     for key, value in data.items():
-        field = known.get(key) or known[pick(what, key, known)]
+        try:
+            field = known.get(key) or known[pick(what, key, known)]
+        except BadInput as error:
+            stray = _UnknownKey(str(error))
+            stray.key = slug(str(key))
+            raise stray from None
         if field.name in values:
             raise BadInput(f"{field.name} is given twice")
-        with at(field.name):
-            values[field.name] = convert(value, field.type, field.about)
+        try:
+            with at(field.name):
+                values[field.name] = convert(value, field.type, field.about)
+        except _UnknownKey as stray:
+            # In TOML a key belongs to the heading above it, whatever blank lines lie between.
+            if stray.key not in known or what != "key":
+                raise
+            place = str(stray).partition(" Did you mean")[0]
+            raise BadInput(f"{place} It belongs outside {field.name}: move it above") from None
     values = given | values
     for field in known.values():
         if field.required and field.name not in values:
@@ -134,6 +152,8 @@ def _number(value: Any, kind: Any, about: About) -> int | float | None:
             raise BadInput(f"{text} may mean thousands or a decimal: write {text.replace('.', '')}")
         if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+", text):
             text = text.replace(",", "")
+        elif kind is float and re.fullmatch(r"[+-]?\d+,\d\d?", text):
+            text = text.replace(",", ".")
         value = float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", text) else None
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None

@@ -18,6 +18,8 @@ from warlore.errors import BadInput, at, nearest, unknown
 House = File | str | Path | Mapping[str, Any]
 """A house-rule file, the path of one, or its keys and values."""
 
+_LABELS = ("game", "title")
+
 
 def settings(words: Iterable[str]) -> dict[str, Any]:
     """Read `--set key=value` words. A value in brackets, braces or quotes is TOML."""
@@ -43,6 +45,13 @@ def amended(book: Rulebook, *houses: House) -> Rulebook:
             file = house if isinstance(house, File) else File.open(house)
             book = _lay(book, file.toml(), file.name)
     return book
+
+
+def refuse_house_rule(data: Mapping[str, Any], wanted: str) -> None:
+    """For the readers of files that hold armies, which are TOML too."""
+    keys = set(map(slug, data))
+    if "army" not in keys and ("game" in keys or any(isinstance(v, dict) for v in data.values())):
+        raise BadInput(f"this is a house rule, not {wanted}: give it after --house")
 
 
 def nested(changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -83,8 +92,16 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
     entries, title = dict(book.entries), Path(source).name
     values = [key for key, entry in book.entries.items() if entry.takes]
     known = {slug(key): key for key in (*values, *book.tables, *book.sections)}
+    seen: set[str] = set()
+
+    def once(key: str) -> None:
+        """TOML lets a key through twice if it is spelt in two ways."""
+        if slug(key) in seen:
+            raise BadInput("it is given twice")
+        seen.add(slug(key))
 
     def set_value(key: str, value: Any) -> None:
+        once(key)
         old = entries[key]
         assert old.takes
         if isinstance(old.value, Mapping) and isinstance(value, Mapping):
@@ -93,6 +110,7 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
         entries[key] = replace(old, value=value, origin="house", changed_by=title)
 
     def set_row(table: str, name: str, cells: Any) -> None:
+        once(f"{table}.{name}")
         rows = [key.removeprefix(f"{table}.") for key in entries if key.startswith(f"{table}.")]
         if shown(cells).lower() == "false":
             del entries[f"{table}.{pick('row', name, rows)}"]
@@ -130,7 +148,7 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
     def walk(prefix: str, section: Mapping[str, Any]) -> None:
         for name, value in section.items():
             key = known.get(slug(prefix + name))
-            if key is None and prefix and slug(name) in known:
+            if key is None and prefix and slug(name) in (*known, *_LABELS):
                 raise BadInput(
                     f"{name} is not a key of [{prefix[:-1]}]. Move it above the first [section]"
                 )
@@ -155,8 +173,11 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
 
     with at(source):
         tree = nested(changes)
-        labels = {slug(key): tree.pop(key) for key in list(tree) if slug(key) in ("game", "title")}
-        if slug(str(labels.get("game", book.game))) != slug(book.game):
+        if isinstance(tree.get("army"), list):
+            raise BadInput("this holds armies, and is no house rule: give it without --house")
+        labels = {slug(key): tree.pop(key) for key in list(tree) if slug(key) in _LABELS}
+        # Vis Bellica is a name for vis, as De Bellis Fantasiae is for fantasiae.
+        if f"_{slug(book.game)}_" not in f"_{slug(str(labels.get('game', book.game)))}_":
             raise BadInput(f"this is a house rule for {labels['game']}, not for {book.game}")
         if source == "--set":
             title = shorten(
@@ -164,7 +185,7 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
                 90,
                 placeholder=" …",
             )
-        title = str(labels.get("title", title))
+        title = str(labels.get("title") or title)
         walk("", tree)
         result = replace(book, entries=entries, houses=(*book.houses, title))
         verify(result)

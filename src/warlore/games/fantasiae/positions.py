@@ -9,6 +9,7 @@ from warlore.board.tabletop import Area, Base, Tabletop
 from warlore.engine.convert import build, pick
 from warlore.engine.fields import About
 from warlore.engine.files import File
+from warlore.engine.house import refuse_house_rule
 from warlore.engine.rulebook import Rules
 from warlore.errors import BadInput, TooBig, at
 from warlore.games.fantasiae.battle import Battle
@@ -118,6 +119,7 @@ def read_position(file: File, rules: Rules, swapped: bool = False) -> Battle:
     """If `swapped`, the other army has the first bound."""
     data = file.toml()
     with at(file.name):
+        refuse_house_rule(data, "a position")
         position = build(Position, data)
         if len(position.army) != 2 or not all(force.element for force in position.army):
             raise BadInput("a position has two [[army]] tables, each with an [[army.element]]")
@@ -140,7 +142,10 @@ def read_position(file: File, rules: Rules, swapped: bool = False) -> Battle:
                 )
         for number, piece in enumerate(position.terrain, 1):
             with at(f"terrain {number}"):
-                terrain.append(_area(piece, rules))
+                terrain.append(area := _area(piece, rules))
+                left, top = area.shape.bounds[:2]
+                if left >= position.width or top >= position.depth:
+                    raise BadInput("it is off the table")
         player, phase = position.player - 1, position.phase
         none = (0,) * sides[player].commands
         if phase == "pips" and position.pips:

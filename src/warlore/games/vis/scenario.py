@@ -13,6 +13,7 @@ from warlore.board.tabletop import Tabletop
 from warlore.engine.convert import build, pick
 from warlore.engine.fields import About, slug
 from warlore.engine.files import File
+from warlore.engine.house import refuse_house_rule
 from warlore.engine.rulebook import Rules
 from warlore.errors import BadInput, TooBig, at
 from warlore.games.vis.armies import Entry, beasts_in, findings, read_armies, usual_strength
@@ -254,8 +255,7 @@ def read_scenario(
     """The first army written faces up the table, and the second down it."""
     data = file.toml()
     with at(file.name):
-        if "game" in data and "army" not in data:
-            raise BadInput("this is a house rule, not a scenario: give it after --house")
+        refuse_house_rule(data, "a scenario")
         scenario = build(_Scenario, data)
         if len(scenario.army) != 2:
             raise BadInput(f"a scenario has two of [[army]], not {len(scenario.army)}")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from warlore.engine.convert import build
 from warlore.engine.fields import slug
 from warlore.engine.files import File
+from warlore.engine.house import refuse_house_rule
 from warlore.engine.rulebook import Rules
 from warlore.errors import BadInput, TooBig, at
 from warlore.games.warhammer import lores
@@ -207,6 +208,7 @@ def _read(file: File, rules: Rules) -> Roster | DuelFile:
         return read_roster(file, rules)
     data = file.toml()
     with at(file.name):
+        refuse_house_rule(data, "a duel file")
         return build(DuelFile, data)
 
 

@@ -15,6 +15,7 @@ MAX_SELECTIONS = 20_000
 MAX_FIGURE = 1_000_000
 MAX_NAME = 200
 
+_OPENING = re.compile(rb'<(\w+:)?roster\b|\{\s*"roster"')
 _COSTS = {
     "pts": "points",
     "points": "points",
@@ -71,12 +72,14 @@ def is_roster(file: File) -> bool:
     if file.suffix in (".ros", ".rosz", ".cat", ".catz", ".gst", ".gstz"):
         return True
     start = file.data[:2000].replace(b"\0", b"")
-    return b".ros" in start[:300] if is_zip(file) else bool(re.search(rb"<(\w+:)?roster\b", start))
+    return b".ros" in start[:300] if is_zip(file) else bool(_OPENING.search(start))
 
 
 def read_export(file: File) -> Export:
     if not is_roster(file):
         raise BadInput("this is not a roster. Give a .ros or .rosz file")
+    if file.data.lstrip().startswith(b"{"):
+        raise BadInput("a roster in JSON cannot be read. Export it again as .ros or .rosz")
     root = _parse(_only_roster(file) if is_zip(file) else file.data)
     if (tag := root.tag.rpartition("}")[2]) != "roster":
         raise BadInput(f"this is a {tag[:40]!r} file, not a roster. Export the army as .ros")
