@@ -167,6 +167,32 @@ def repeated(rows, columns, said):
 SHEET = "xl/worksheets/sheet1.xml"
 
 
+def rows_of(file):
+    return [line.cells for listing in read_listings(file, COLUMNS) for line in listing.lines]
+
+
+def test_a_formula_that_failed_is_not_an_empty_cell():
+    assert rows_of(xlsx([["Name", "No."], ["Pike", "#REF!"]])) == [("Pike", "#REF!")]
+    failed = b' office:string-value="" calcext:value-type="error"><text:p>#'
+    book = ods([["Name", "No."], ["Pike", "#REF!"]])
+    book = edited(book, "content.xml", lambda xml: xml.replace(b"><text:p>#", failed))
+    assert rows_of(book) == [("Pike", "#REF!")]
+
+
+def test_a_hidden_sheet_is_not_read():
+    book = xlsx([["Name", "No."], ["Old", 1]], [["Name", "No."], ["New", 2]])
+    book = edited(
+        book, "xl/workbook.xml", lambda xml: xml.replace(b'"visible" r:', b'"hidden" r:', 1)
+    )
+    assert rows_of(book) == [("New", "2")]
+
+
+@pytest.mark.parametrize("save", [text, xlsx])
+def test_asides_ruled_lines_and_unseen_marks_do_not_matter(save):
+    rows = [["Name (ours)", "Nº"], ["---", ":-:"], ["Cafe\u0301", "4\u200b"]]
+    assert rows_of(save(rows)) == [("Café", "4")]
+
+
 @pytest.mark.parametrize(
     ("make", "error", "says"),
     [
@@ -180,7 +206,10 @@ SHEET = "xl/worksheets/sheet1.xml"
         (lambda: File("a", xlsx(ROWS).data[:900]), BadInput, "cut short"),
         (lambda: edited(xlsx(ROWS), SHEET, lambda xml: xml[:-40]), BadInput, "damaged"),
         (lambda: zipped({"content.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'}), BadInput, "entit"),
-        (lambda: zipped({"word/document.xml": "<a/>"}), BadInput, "not an xlsx"),
+        (lambda: zipped({"word/document.xml": "<a/>"}), BadInput, "word processor"),
+        (lambda: zipped({"photo.jpg": "x"}), BadInput, "not an xlsx"),
+        (lambda: File("a.rtf", rb"{\rtf1 Name\tab No.}"), BadInput, "Save it as plain text"),
+        (lambda: text([["Name", "No.", "", "Name", "No."]]), BadInput, "row 1: .* side by side"),
         (lambda: File("a.xls", b"\xd0\xcf\x11\xe0 old"), BadInput, "save this as xlsx"),
     ],
 )

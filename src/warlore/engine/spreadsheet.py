@@ -6,14 +6,15 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from io import BytesIO
+from unicodedata import normalize
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
 from msgspec import Struct
 
-from warlore.engine.files import File
+from warlore.engine.files import File, tidied
 from warlore.errors import BadInput, TooBig, at
 
 MAX_ROWS = 20_000
@@ -25,6 +26,7 @@ MAX_LAID_OUT = 200_000_000
 MAX_UNPACKED = 20_000_000
 MAX_MEMBERS = 1_000
 SEPARATORS = "\t;,|"
+RUN_TOGETHER = "spaces cannot part a row's cells. Use what the header has between its own"
 _TOO_WIDE = f"it may use at most {MAX_ROWS:,} rows and {MAX_COLUMNS} columns"
 
 _MONTH = (
@@ -36,6 +38,10 @@ _DATE = re.compile(
     rf"|\d\d?\.?[-/ ]?{_MONTH}(?:[-/ ]\d{{2,4}})?|{_MONTH}[-/ ]?\d{{1,4}}(?:, \d{{4}})?",
     re.IGNORECASE,
 )
+# Two figures side by side, or a range first and a figure last: prose has neither.
+_FIGURES = re.compile(r"(?<!\S)(\d{1,3}[-–])?\d{1,3} \d\d?(?!\S)|^\d\d?[-–]\d\d? .* \d{1,3}$")
+_ODS_ERROR = re.compile(rb' office:string-value=""| calcext:value-type="error"')
+_XLSX_ERROR = re.compile(rb'(<(?:\w+:)?c [^<>]{0,100}?)\bt="e"')
 
 
 class Line(Struct, frozen=True):
@@ -53,10 +59,16 @@ class Line(Struct, frozen=True):
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and 0 <= column < len(self.cells) else ""
 
+    @property
+    def is_run_together(self) -> bool:
+        """Whether it looks like a row of figures typed with spaces between its cells."""
+        cells = [cell for cell in self.cells if cell]
+        return len(cells) == 1 and bool(_FIGURES.search(cells[0]))
+
 
 @dataclass(frozen=True)
 class Columns:
-    """The header to look for. Letter case, spaces and punctuation in a heading do not matter."""
+    """The header to look for. A heading's case, spaces, punctuation and (asides) do not matter."""
 
     headings: Mapping[str, Sequence[str]]
     """Each column's name, with the other headings that people give it."""
@@ -75,10 +87,15 @@ class Columns:
         if len(line.cells) < len(self.required):
             return None
         found: dict[str, int] = {}
-        for column, cell in enumerate(line.cells):
-            if cell and (name := self._names.get(_bare(cell))):
+        bare = [_bare(cell) for cell in line.cells[:MAX_COLUMNS]]
+        for column, heading in enumerate(bare):
+            if name := self._names.get(heading):
                 found.setdefault(name, column)
-        return found if all(name in found for name in self.required) else None
+        if not all(name in found for name in self.required):
+            return None
+        if all(line.cells.count(line.cells[found[name]]) > 1 for name in self.required):
+            raise BadInput(f"{line.place}: these lists are side by side. Put one below the other")
+        return found
 
 
 @dataclass(frozen=True)
@@ -102,7 +119,7 @@ def read_listings(file: File, columns: Columns) -> list[Listing]:
         raise BadInput(f"{file.name}: save this as xlsx, ods or CSV, with no password")
     if is_zip(file):
         with at(file.name):
-            return list(_listings(_workbook_lines(file), columns))
+            return list(_listings(workbook_lines(file), columns))
     text = file.text().split("\n")
     with at(file.name):
         for separator in SEPARATORS:
@@ -134,6 +151,13 @@ def whole_number(cell: str) -> int | None:
     return int(value) if value is not None and value.is_integer() else None
 
 
+def span(least: str, most: str) -> str:
+    """The cells of a Min and a Max column as one range. Max may hold the whole of it."""
+    if not most:
+        return least and f"{least}+"
+    return f"{least or 0}-{most}" if least or number(most) is not None else most
+
+
 def is_date(cell: str) -> bool:
     """Whether this is a date, which is what a spreadsheet makes of a range such as `2-8`."""
     return bool(_DATE.fullmatch(cell))
@@ -163,8 +187,10 @@ def unzipped(file: File) -> dict[str, bytes]:
         raise BadInput("it is damaged, cut short or locked, and cannot be unzipped") from None
 
 
+@lru_cache(4096)
 def _bare(heading: str) -> str:
-    return re.sub(r"[^\w#]|_", "", heading.casefold())
+    plain = normalize("NFKC", heading[:100]).casefold()
+    return re.sub(r"(?<=.)\([^()]*\)$|[^\w#]|_", "", plain)
 
 
 def _listings(lines: Iterable[Line], columns: Columns) -> Iterator[Listing]:
@@ -188,7 +214,7 @@ def _lines(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Line]:
         line = Line(row, tuple(cells))
         if any(len(cell) > MAX_CELL for cell in cells):
             raise TooBig(f"{line.place}: a cell may hold at most {MAX_CELL:,} characters")
-        if cells:
+        if "".join(cells).strip("-:=_"):  # Not a ruled line.
             yield line
 
 
@@ -212,8 +238,9 @@ def _text_lines(text: Sequence[str], separator: str) -> Iterator[Line]:
     return _lines(rows())
 
 
-def _workbook_lines(file: File) -> Iterator[Line]:
+def workbook_lines(file: File) -> Iterator[Line]:
     from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import SheetVisibleEnum as Visibility
 
     sheets: dict[str, list[Line]] = {}
     height = 0
@@ -221,7 +248,8 @@ def _workbook_lines(file: File) -> Iterator[Line]:
         book = CalamineWorkbook.from_filelike(_measured(unzipped(file)))
         if len(book.sheet_names) > MAX_SHEETS:
             raise TooBig(f"it may have at most {MAX_SHEETS} sheets")
-        for name in book.sheet_names:
+        shown = (sheet for sheet in book.sheets_metadata if sheet.visible == Visibility.Visible)
+        for name in (sheet.name for sheet in shown):
             rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
             if (height := height + len(rows)) > MAX_ROWS:
                 raise TooBig(_TOO_WIDE)
@@ -237,12 +265,16 @@ def _workbook_lines(file: File) -> Iterator[Line]:
 
 def _measured(members: Mapping[str, bytes]) -> BytesIO:
     """The workbook packed afresh, so that calamine is given only what has been measured."""
+    if "word/document.xml" in members or members.get("mimetype", b"").endswith(b".text"):
+        raise BadInput("this is a word processor's file. Paste what it says into a plain text file")
     if not members.keys() & {"xl/workbook.xml", "content.xml"}:
         raise BadInput("this zip archive is not an xlsx or ods workbook")
     packed, extent = BytesIO(), _Extent()
     with ZipFile(packed, "w") as archive:
         for name, data in members.items():
             if data and name.endswith((".xml", ".rels")):
+                # Calamine gives an error such as #REF! as an empty cell, so it is made plain text.
+                data = _ODS_ERROR.sub(b"", _XLSX_ERROR.sub(rb'\1t="str"', data))
                 extent.measure(data)
             elif name != "mimetype":
                 continue
@@ -254,7 +286,7 @@ def _measured(members: Mapping[str, bytes]) -> BytesIO:
 def _shown(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
-    return str(value.date() if isinstance(value, datetime) else value)
+    return tidied(str(value.date() if isinstance(value, datetime) else value))
 
 
 class _Extent:

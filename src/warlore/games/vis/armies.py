@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,14 @@ from warlore.engine.game import Job, command
 from warlore.engine.report import Block, Grid, Report, Text
 from warlore.engine.rulebook import Rules
 from warlore.engine.spreadsheet import (
+    RUN_TOGETHER,
     Columns,
     Line,
     Listing,
     has_header,
     is_date,
     read_listings,
+    span,
     whole_number,
 )
 from warlore.errors import BadInput, TooBig, at
@@ -30,21 +33,35 @@ MAX_ENTRIES = 500
 MOST = 1000
 COLUMNS = Columns(
     {
-        "name": ["base", "troops", "troop", "unit", "type", "troop type", "description"],
-        "number": ["no", "#", "limit", "limits", "allowed", "min-max"],
-        "taken": ["bases", "count", "qty", "quantity", "chosen"],
+        "name": [
+            "base",
+            "troops",
+            "troop",
+            "unit",
+            "type",
+            "troop type",
+            "troop name",
+            "description",
+        ],
+        "number": ["no", "#"],
+        "limits": ["limit", "allowed", "min-max"],
+        "min": ["minimum"],
+        "max": ["maximum"],
+        "taken": ["bases", "count", "qty", "quantity", "chosen", "no taken"],
         "order": ["formation"],
         "weight": ["wt"],
         "experience": ["exp", "quality"],
         "strength": ["str", "sp"],
         "weapons": ["weapon", "arms"],
-        "points": ["pts", "cost"],
+        "points": ["pts", "cost", "points each", "cost each"],
         "special": ["list", "core/special", "section"],
     },
     required=["order", "weight"],
 )
 _SECTION = re.compile(r"(core|special)(?: troops)?:?", re.IGNORECASE)
-_TITLE = re.compile(r"(?!sep=|```).")  # Excel and chat programs put these above a table.
+_TITLE = re.compile(r"(?!sep=).")  # Excel puts this above a table.
+_RANGE = re.compile(r"'?(\d{1,3}) ?(?:[-\u2010-\u2014−]|to) ?(\d{1,3})")
+_TOTAL = re.compile(r"\b(?:sub)?totals?\b", re.IGNORECASE)
 _SPECIAL = re.compile(r"\s*\(special\)", re.IGNORECASE)
 
 
@@ -63,6 +80,8 @@ class Entry(Struct, frozen=True):
 class ArmyList(Struct):
     name: str
     entries: list[Entry]
+    unread: list[str] = []
+    """The headings of the columns that were passed over."""
 
 
 def beasts_in(rules: Rules, entries: Sequence[Entry]) -> tuple[Any, ...]:
@@ -91,7 +110,7 @@ def _whole(cell: str, what: str, least: int = 0, most: int = MOST) -> int | None
 def _limits(cell: str) -> tuple[int, int] | None:
     if is_date(cell):
         raise BadInput(f"{cell!r} is a date. Format the column as text, and type the range again")
-    if not (found := re.fullmatch(r"'?(\d{1,3}) ?(?:[-–—]|to) ?(\d{1,3})", cell)):
+    if not (found := _RANGE.fullmatch(cell)):
         return None
     if int(found[1]) > int(found[2]):
         raise BadInput(f"the range {cell} runs backwards")
@@ -99,16 +118,23 @@ def _limits(cell: str) -> tuple[int, int] | None:
 
 
 def _entry(rules: Rules, listing: Listing, line: Line, special: bool) -> Entry:
+    if line.is_run_together:
+        raise BadInput(RUN_TOGETHER)
     cells = {name: listing.cell(line, name) for name in COLUMNS.headings}
+    cells |= {name: "" for name, cell in cells.items() if cell in ("-", "–", "—")}
+    counted = "taken" in listing.columns
+    if listing.columns.keys() & {"limits", "min", "max"}:
+        # Beside a column of limits, No. is how many are taken.
+        counted = counted or "number" in listing.columns
+        cells["taken"] = cells["taken" if "taken" in listing.columns else "number"]
+        cells["number"] = cells["limits"] or span(cells["min"], cells["max"])
     if not cells["weight"]:
         raise BadInput("it has no weight")
     troops = read_troops(rules, cells["order"], cells["weight"], cells["weapons"])
     limits, taken = _limits(cells["number"]), _whole(cells["taken"], "the number taken")
     if not limits and (number := _whole(cells["number"], "the number, if not a range like 1-3,")):
-        limits, taken = (
-            (None, number) if "taken" not in listing.columns else ((number, number), taken)
-        )
-    if taken is None and ("taken" in listing.columns or (cells["number"] and not limits)):
+        limits, taken = ((number, number), taken) if counted else (None, number)
+    if taken is None and (counted or (cells["number"] and not limits)):
         taken = 0
     if cells["special"]:
         marks = ("special", "s", "yes", "x", "true", "core", "c", "no", "false")
@@ -134,9 +160,13 @@ def _alone(line: Line) -> str:
 def _lists_troops(listing: Listing, line: Line) -> bool:
     """Titles, notes and totals do not."""
     filled = {name for name in listing.columns if listing.cell(line, name)}
-    if _alone(line) or any(re.match(r"totals?\b", cell, re.IGNORECASE) for cell in line.cells):
-        return False
-    return bool(filled & {"order", "weight"}) or filled >= {"name", "strength"}
+    if _alone(line):
+        return line.is_run_together
+    if any(_TOTAL.search(cell) for cell in line.cells):
+        return filled >= {"name", "order", "weight"}
+    limited = any(_RANGE.fullmatch(listing.cell(line, name)) for name in ("number", "limits"))
+    named = "name" in filled and ("strength" in filled or limited)
+    return named or bool(filled & {"order", "weight"})
 
 
 def read_armies(file: File, rules: Rules) -> list[ArmyList]:
@@ -153,6 +183,8 @@ def read_armies(file: File, rules: Rules) -> list[ArmyList]:
         if new_sheet or titles:
             armies.append(ArmyList(titles[0] if titles else sheet or Path(file.name).stem, []))
             special = False
+        read, headings = listing.columns.values(), enumerate(listing.header.cells)
+        armies[-1].unread += (cell[:30] for column, cell in headings if cell and column not in read)
         for line in (*listing.above[-1:], *listing.lines):
             if section := _SECTION.fullmatch(_alone(line)):
                 special = section[1].lower() == "special"
@@ -225,11 +257,13 @@ def _reported(rules: Rules, listed: ArmyList) -> tuple[list[Block], dict[str, An
         Text(f"Its list has {' and '.join(beasts) or 'neither elephants nor camels'}."),
         *(Text(finding["message"], "warning") for finding in found),
     ]
+    if unread := list(dict.fromkeys(listed.unread)):
+        blocks.append(Text(f"Columns that are not read: {', '.join(unread)}.", "quiet"))
     if not by_weight:
         blocks.append(Text("Amendment 5 is switched off: count scouting from the book.", "quiet"))
     counted = {name: least if least == most else None for name, (least, most) in totals.items()}
     data = {"name": listed.name, **counted, "ranges": totals, "list_has": beasts}
-    return blocks, data | {"troops": troops, "findings": found}
+    return blocks, data | {"troops": troops, "findings": found, "unread_columns": unread}
 
 
 @command
@@ -248,4 +282,5 @@ def army(job: Job) -> Report:
     )
 
 
-army.recognises = lambda file: has_header(file, COLUMNS)
+# By Weight alone, so that a list which lacks Order is told so.
+army.recognises = lambda file: has_header(file, replace(COLUMNS, required=["weight"]))

@@ -73,9 +73,8 @@ def read_entry(entry: Entry, rules: Rules, findings: list[Finding]) -> Purchase:
         value = whole_number(cell)
         if cell.strip("-–—") and (value is None or (value < 0 and not signed)):
             what = "a date" if is_date(cell) else "not a whole number of 0 or more"
-            message = (
-                f"{entry.label[:60]}, {entry.line.place}: its {column}, {cell[:30]!r}, is {what}."
-            )
+            place = ", ".join(filter(None, (entry.label[:60], entry.line.place)))
+            message = f"{place}: its {column}, {cell[:30]!r}, is {what}."
             findings.append(Finding("number", message, entry.line.number))
             return None
         return value

@@ -7,23 +7,33 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from warlore.engine.files import File
-from warlore.engine.spreadsheet import Columns, Line, Listing, number, read_listings, whole_number
+from warlore.engine.spreadsheet import (
+    RUN_TOGETHER,
+    Columns,
+    Line,
+    Listing,
+    number,
+    read_listings,
+    span,
+    whole_number,
+)
 from warlore.errors import BadInput, TooBig
 
 MAX_LISTS = 100
 MAX_ENTRIES = 500
 MAX_TITLE = 100
 
+_PER_BASE = [f"{cost}{per} base" for cost in ("points", "pts", "cost") for per in ("", " per")]
 COLUMNS = Columns(
     {
         "type": ["troop type", "troop", "troops", "element", "element type", "unit type"],
-        "name": ["unit", "unit name", "description"],
-        "limits": ["min/max", "limit", "allowed"],
+        "name": ["names", "unit", "units", "unit name", "description"],
+        "limits": ["min/max", "limit", "allowed", "range"],
         "min": ["minimum"],
         "max": ["maximum"],
-        "count": ["no", "nr", "#", "number", "qty", "quantity", "bases", "elements"],
-        "price": ["points", "pts", "cost", "points each", "cost each", "each", "ap"],
-        "total": ["total points", "total cost", "sum", "subtotal"],
+        "count": ["no", "nr", "#", "number", "qty", "quantity", "bases", "elements", "no of bases"],
+        "price": ["points", "pts", "cost", "points each", "cost each", "each", "ap", *_PER_BASE],
+        "total": ["totals", "total points", "total pts", "total cost", "sum", "subtotal"],
         "level": ["lvl"],
         "command": ["cmd"],
         "notes": ["note", "traits", "special", "special rules", "comments", "remarks"],
@@ -40,6 +50,7 @@ _STATED = {
     "points": r"(\d{1,6}) ?(?:points|pts)|total[ :=]{1,3}(\d{1,6})(?: ?points| ?pts)?",
 }
 _FILLER = re.compile(r"\b(?:and|elements?|grand|army|totals?|points|sum)\b|\W", re.IGNORECASE)
+_SUBTOTAL = re.compile(r"sub\W?totals?\b.*|.* (?:sub\W?)?totals?:?", re.IGNORECASE)
 _RITUAL = re.compile(r"(?:\S{1,12} )?rituals?\b(?: spells?)?(?P<colon> ?:)?", re.IGNORECASE)
 DIFFICULTY = re.compile(r"\bdifficulty\W{0,3}(\d{1,3})\b", re.IGNORECASE)
 
@@ -82,7 +93,14 @@ class Written:
     """The list's own totals: points, bases, break, mages, personalities, fantasy."""
     rituals: list[tuple[str, Line]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
     last_row: int = 0
+
+    @property
+    def ended(self) -> bool:
+        """Whether totals or rituals have come since the last entry, so that prose may follow."""
+        last = self.entries[-1].line.number if self.entries else 0
+        return any(line.number > last for _, line in (*self.stated.values(), *self.rituals[-1:]))
 
 
 def find_lists(file: File) -> list[Written]:
@@ -98,10 +116,7 @@ def find_lists(file: File) -> list[Written]:
     found: list[Written] = []
     for listing in listings:
         same_sheet = found and found[-1].header.sheet == listing.header.sheet
-        written = _Layout(listing).read(file, found[-1].last_row if same_sheet else 0)
-        if len(written.entries) > MAX_ENTRIES:
-            raise TooBig(f"{file.name}: a list may have at most {MAX_ENTRIES} rows")
-        found.append(written)
+        found.append(_Layout(listing).read(file, found[-1].last_row if same_sheet else 0))
     if not any(written.entries for written in found):
         raise BadInput(f"{file.name}: {found[0].header.place}: this header has no troops under it")
     return [written for written in found if written.entries]
@@ -150,8 +165,13 @@ class _Layout:
     def read(self, file: File, taken: int) -> Written:
         """`taken` is the last row that the list before this one made use of."""
         header = self.listing.header
-        beyond = [c for at, c in enumerate(header.cells) if c and at not in self.columns.values()]
-        written = Written(self.name(file, taken), header, beyond)
+        written = Written(self.name(file, taken), header, [])
+        for at, cell in enumerate(header.cells):
+            if cell and at not in self.columns.values():
+                if min(self.table) < at < max(self.table):
+                    written.remarks.append(f"The column {cell[:30]!r} is read only as notes.")
+                else:
+                    written.terrain.append(cell)
         passed: list[Line] = []
         for line in self.listing.lines:
             text = ", ".join(filter(None, line.cells))
@@ -167,11 +187,16 @@ class _Layout:
                 written.rituals.append((text[ritual.end() :], line))
             elif text.casefold().startswith("terrain:"):
                 written.terrain.append(text.partition(":")[2])
-            elif written.entries and not written.stated and self.notes(line) == [text]:
+            elif written.entries and not written.ended and self.notes(line) == [text]:
                 written.entries[-1].notes.append(text)
+            elif line.is_run_together and not written.ended:
+                message = f"{text[:60]!r}, {line.place}, is not counted: {RUN_TOGETHER}."
+                written.findings.append(Finding("number", message, line.number))
             else:
-                passed += [] if written.stated or written.rituals else [line]
+                passed += [] if written.ended else [line]
                 continue
+            if len(written.entries) > MAX_ENTRIES:
+                raise TooBig(f"{file.name}: a list may have at most {MAX_ENTRIES} rows")
             written.last_row = line.number
         return written
 
@@ -183,6 +208,8 @@ class _Layout:
         text = " ".join(cell for at, cell in said.items() if at in self.table)
         stated = _stated(" ".join(said.values())) or _stated(text)
         # Figures with no label, and a price, are an entry that lacks its troop type.
+        if stated is None and _SUBTOTAL.fullmatch(text) and not self.cell(line, "price"):
+            return any(number(cell) is not None for cell in figures.values())
         if stated is None or (not text and figures["bases"] and self.cell(line, "price")):
             return False
         for what, cell in figures.items():
@@ -203,9 +230,10 @@ class _Layout:
         needed = 2 if written.stated or written.rituals else 1
         if sum(number(cell) is not None for cell in (count, price, total)) < needed:
             return False
-        least, most = self.cell(line, "min"), self.cell(line, "max")
-        if not limits and (least or most):
-            limits = f"{least or 0}-{most}" if most else f"{least}+"
+        limits = limits or span(self.cell(line, "min"), self.cell(line, "max"))
+        if re.fullmatch(r"\d+([-–]\d+)?", self.cell(line, "name")) and number(total) is None:
+            message = f"The cells of {line.place} are out of line: a figure is under Name."
+            written.findings.append(Finding("number", message, line.number))
         labels = tuple(filter(None, (self.cell(line, "type"), self.cell(line, "name"))))
         written.entries.append(
             Entry(line, labels, limits, count, price, total, level, command, self.notes(line))

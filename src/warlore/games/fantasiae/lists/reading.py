@@ -53,7 +53,7 @@ def read_armies(file: File, rules: Rules) -> tuple[Army, ...]:
 
 
 def _read(written: Written, rules: Rules) -> ArmyList:
-    findings: list[Finding] = []
+    findings = list(written.findings)
     terrain = _terrain(written, rules, findings)
     purchases = [read_entry(entry, rules, findings) for entry in written.entries]
     with at(written.name):
