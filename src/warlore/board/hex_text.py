@@ -14,6 +14,7 @@ from typing import NamedTuple
 from warlore.board.hex import MAX_SIDE, NO_HEX, Hex, HexMap, Low, hex_at
 from warlore.engine.convert import pick
 from warlore.engine.files import File
+from warlore.engine.spreadsheet import is_zip, workbook_lines
 from warlore.errors import BadInput, TooBig, at
 
 MAX_LINES = 20_000
@@ -21,6 +22,8 @@ MAX_LINE = 2_000
 SKETCH_COLUMNS, SKETCH_ROWS = 22, 26
 """The most in a sketch, which then fits a terminal 80 wide."""
 MAP_WORDS = ("city", "mountain")
+_ORNAMENT = re.compile(r"^\s*[-–•*]\s+(?=[^\W\d])|^[\s|:=-]+$|(?<=\d)\.$")
+"""A bullet, a ruled line, or a full stop after a number."""
 
 
 class Line(NamedTuple):
@@ -41,13 +44,21 @@ def _is_number(word: str) -> bool:
     return word.isascii() and word.isdigit()
 
 
+def _rows(file: File) -> Iterable[tuple[str, str]]:
+    if not is_zip(file):
+        return ((f"line {n}", text) for n, text in enumerate(file.text().split("\n"), 1))
+    with at(file.name):
+        return [(row.place, " ".join(row.cells)) for row in workbook_lines(file)]
+
+
 def lines(file: File) -> Iterator[Line]:
     """The lines that say something. Spaces, commas and the like part words; # starts a comment."""
-    for number, text in enumerate(file.text().split("\n"), 1):
-        place = f"{file.name}: line {number}"
+    for number, (row, text) in enumerate(_rows(file), 1):
+        place = f"{file.name}: {row}"
         if number > MAX_LINES or len(text) > MAX_LINE:
             raise TooBig(f"{place}: the limit is {MAX_LINES:,} lines of {MAX_LINE:,} characters")
         said = re.split(r"#(?![A-Z/0]+[!?]|N/A)", text)[0]  # A spreadsheet's #REF! is no comment.
+        said = _ORNAMENT.sub("", said.rstrip())
         if words := re.findall(r'[^\s,;:|="“”]+', said):
             yield Line(place, tuple(words))
 
@@ -62,7 +73,9 @@ def _counting(words: Iterable[str], what: str, first: int) -> None:
 
 def _letter(legend: Mapping[str, str]) -> Callable[[str], str]:
     letters = {name.lower(): letter for letter, name in legend.items()}
-    letters |= {letter.lower(): letter for letter in legend} | {NO_HEX: NO_HEX, "-": NO_HEX}
+    letters |= {letter.lower(): letter for letter in legend} | dict.fromkeys(
+        (NO_HEX, *"-–—"), NO_HEX
+    )
 
     def read(word: str) -> str:
         if word.lower() not in letters:
@@ -77,7 +90,10 @@ def _grid(numbered: list[Line], legend: Mapping[str, str], low: Low) -> HexMap:
     (header, *body), letter = numbered, _letter(legend)
     with at(header.place):
         if not all(map(_is_number, header.words)):
-            raise BadInput("a map starts with a line of column numbers, as in 01 02 03")
+            raise BadInput(
+                "a map starts with a line of column numbers, as in 01 02 03. "
+                "Only a map's lines start with a number"
+            )
         _counting(header.words, "column", first_column := int(header.words[0]))
         if not body:
             raise BadInput("no rows follow these column numbers")
@@ -116,7 +132,7 @@ def marked(board: HexMap, text: Iterable[Line]) -> HexMap:
                     raise BadInput(f"{hex} already has the city {cities[hex]}")
                 cities[hex] = " ".join(words[1:])
                 continue
-            if len(words) != 2:
+            if len(words := re.findall(r"[^\s/–-]+", " ".join(words))) != 2:
                 raise BadInput("a mountain lies between two hexes, as in: mountain 1213 1214")
             a, b = sorted(map(board.find, words))
             if board.distance(a, b) != 1:

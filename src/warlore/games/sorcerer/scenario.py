@@ -30,6 +30,7 @@ SHARES = {**{LETTERS[colour]: 7 for colour in COLOURS}, "W": 3, "X": 2}
 
 Shipped = Literal["duel", "siege", "three"]
 _KEYWORDS = ("title", "turns", "generate", "side", "knows", "without", "vortex")
+_JOINING = ("and", "&")
 _BY_SIDE = "spell, or player:spell as in 2:clog; all names every spell"
 
 
@@ -50,7 +51,7 @@ def _numbers(words: Sequence[str], count: int, example: str, least: int, most: i
 def _spells(rules: Rules, words: Iterable[str]) -> list[str]:
     """A printed spell that a house rule has taken out is passed over."""
     known = dict.fromkeys([*rules.spells, *PRINTED_SPELLS, "all"])
-    named = {pick("spell", word, known) for word in words}
+    named = {pick("spell", word, known) for word in words if word.lower() not in _JOINING}
     return [spell for spell in rules.spells if spell in named or "all" in named]
 
 
@@ -91,7 +92,8 @@ def _map(rules: Rules, text: Sequence[Line]) -> HexMap:
 
 
 def _colours(words: Sequence[str], allowed: Sequence[Ground]) -> list[Ground]:
-    named = [part.lower().replace("gray", "grey") for word in words for part in word.split("-")]
+    parts = (part for word in words for part in word.lower().replace("/", "-").split("-"))
+    named = [part.replace("gray", "grey") for part in parts if part not in _JOINING]
     colours = [GROUNDS[LETTERS[pick("colour", name, allowed)]] for name in named]
     if len(set(colours)) < len(colours):
         raise BadInput("a colour is given twice")
@@ -102,8 +104,9 @@ def _place(world: World, keyword: str, words: Sequence[str]) -> None:
     """A line like `demon blue at 0203 depleted`."""
     if world.counters >= MAX_PIECES:
         raise TooBig(f"a scenario may have at most {MAX_PIECES} pieces")
+    words = [word.strip("()") for word in words]
     depleted = "depleted" in map(str.lower, words)
-    words = [word for word in words if word.lower() not in ("at", "depleted")]
+    words = [word for word in words if word.lower() not in ("", "at", "in", "hex", "depleted")]
     if not words:
         raise BadInput(f"say where, as in: {keyword} at 0203")
     hex, side = world.map.find(words[-1]), len(world.sides) - 1
@@ -146,6 +149,8 @@ def _read(rules: Rules, text: Sequence[Line], board: HexMap) -> Position:
             match keyword := pick("word", keyword, [*_KEYWORDS, *MAP_WORDS, *rules.units]):
                 case "title":
                     title = " ".join(words) or title
+                case "turns" if turns:
+                    raise BadInput("turns is given twice")
                 case "turns":
                     (turns,) = _numbers(words, 1, "turns 10", 1, MAX_TURNS)
                 case "generate":
@@ -180,6 +185,8 @@ def _lines(rules: Rules, file: File) -> list[Line]:
     """A first line that is nothing else is the title."""
     if not (text := list(lines(file))):
         raise BadInput(f"{file.name}: this is empty")
+    if file.suffix == ".toml" and any(line.keyword.startswith("[") for line in text):
+        raise BadInput(f"{file.name}: this is not a scenario. A house rule goes after --house")
     first = text[0]
     if not first.on_map and first.keyword not in _KEYWORDS and first.keyword not in rules.units:
         text[0] = Line(first.place, ("title", *first.words))
