@@ -2,6 +2,7 @@ import csv
 import subprocess
 import sys
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -129,3 +130,9 @@ def test_everyday_odds_load_nothing_heavy():
         "assert not {'numpy', 'numba', 'shapely', 'nicegui', 'fastapi'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+def test_files_of_two_games_are_not_read_as_one_games(cli):
+    examples = Path(__file__).parents[2] / "examples"
+    lists = examples / "fantasiae" / "mages.tsv", examples / "vis" / "sumer.csv"
+    assert "one game at a time" in cli.refuses("army", *lists)

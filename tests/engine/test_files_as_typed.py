@@ -76,6 +76,7 @@ def test_a_house_rule_may_give_its_games_whole_name():
         ("[winds.bands]\nlarge.points = 3500\nLarge.points = 4000", "it is given twice"),
         ('[casting]\ntitle = "Ours"', "Move it above"),
         ("[[army]]", "give it without --house"),
+        pytest.param("a" + ".a" * 30_000 + " = 1", "at most 100 dotted parts", id="deep key"),
     ],
 )
 def test_house_rules_that_are_refused(text, says):

@@ -12,8 +12,10 @@ from msgspec import Struct
 from warlore.errors import BadInput, TooBig
 
 MAX_BYTES = 5_000_000
+MAX_KEY_PARTS = 100
 
 _UNSEEN = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_DEEP_KEY = re.compile(rf"""(?:\. *+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+') *+){{{MAX_KEY_PARTS}}}""")
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 # Proper strings and comments are matched first, so that what is inside them stays as it is.
 _TYPESET = re.compile(
@@ -72,6 +74,8 @@ class File(Struct, frozen=True):
     def toml(self) -> dict[str, Any]:
         text = self.text().replace("\N{NO-BREAK SPACE}", " ")  # As pasted from a forum.
         text = _TYPESET.sub(_as_typed, text)
+        if _DEEP_KEY.search(text):  # tomllib takes time by the square of a key's parts.
+            raise TooBig(f"{self.name}: a key may have at most {MAX_KEY_PARTS} dotted parts")
         try:
             return tomllib.loads(text, parse_float=_decimal)
         except ValueError as error:

@@ -92,7 +92,7 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
     entries, title = dict(book.entries), Path(source).name
     values = [key for key, entry in book.entries.items() if entry.takes]
     known = {slug(key): key for key in (*values, *book.tables, *book.sections)}
-    seen: set[str] = set()
+    spelt, seen = {slug(key): key for key in book.entries}, set[str]()
 
     def once(key: str) -> None:
         """TOML lets a key through twice if it is spelt in two ways."""
@@ -111,15 +111,14 @@ def _lay(book: Rulebook, changes: Mapping[str, Any], source: str) -> Rulebook:
 
     def set_row(table: str, name: str, cells: Any) -> None:
         once(f"{table}.{name}")
-        rows = [key.removeprefix(f"{table}.") for key in entries if key.startswith(f"{table}.")]
+        rows = book.rows[table]
         if shown(cells).lower() == "false":
             del entries[f"{table}.{pick('row', name, rows)}"]
             return
         if not isinstance(cells, Mapping):
             raise BadInput("a row is a table of keys and values, or false to take it out")
         row_type = book.tables[table].row
-        name = next((row for row in rows if slug(row) == slug(name)), name)
-        key = f"{table}.{name}"
+        key = spelt.get(slug(f"{table}.{name}"), f"{table}.{name}")
         if old := entries.get(key):
             row = build(row_type, _merged(msgspec.to_builtins(old.value), cells))
             # What the house rule did not touch is still as uncertain as it was.

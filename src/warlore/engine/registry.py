@@ -36,12 +36,24 @@ def procedure(name: str) -> tuple[Game, Procedure[..., Any]]:
 
 
 def game_for(command: str, files: Sequence[File]) -> Game:
-    """The game whose command this is; by the first file, where several games share the name."""
+    """The game whose command this is; by the files, where several games share the name."""
     owners = [game for game in games() if command in game.commands]
     if len(owners) == 1:
         return owners[0]
     tests = [(owner, owner.command(command).recognises) for owner in owners]
-    for owner, recognises in sorted(tests, key=lambda test: test[1] is None):
-        if recognises is None or (files and recognises(files[0])):
-            return owner
-    raise BadInput(f"say which game with --game: {', '.join(owner.name for owner in owners)}")
+    tests.sort(key=lambda test: test[1] is None)
+
+    def owner_of(file: File | None) -> Game:
+        for owner, recognises in tests:
+            if recognises is None or (file and recognises(file)):
+                return owner
+        raise BadInput(f"say which game with --game: {', '.join(owner.name for owner in owners)}")
+
+    first = owner_of(files[0] if files else None)
+    for file in files[1:]:
+        if (other := owner_of(file)) is not first:
+            raise BadInput(
+                f"{files[0].name} looks like {first.name}'s and {file.name} like {other.name}'s."
+                " Give them one game at a time, or say which with --game"
+            )
+    return first
