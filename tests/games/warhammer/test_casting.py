@@ -84,7 +84,7 @@ def test_a_house_rule_picks_the_edition_and_changes_it():
         (Cast("Adept", "Fireball", 3), "at most 2 dice"),
         (Cast("Adept", "Fireball", 1, stone=True), "no power stone"),
         (Cast("Lord", "Fireball"), "how many dice"),
-        (Cast("Ring", "Ring", 1), "takes no power dice"),
+        (Cast("Ring", "Ring", 1), "uses no power dice"),
         (Cast("Lord", "Firebal", 1), "Did you mean 'Fireball'"),
         (Scroll(), "the choice is cast or end-phase"),
     ],
@@ -193,7 +193,8 @@ def test_6th_edition_miscasts():
 
 def test_8th_edition_adds_levels_and_breaks_concentration():
     game = begun("8th").do(Cast("Lord", "Fiery Blast", 2), 3, 2).do(Dispel(2, "Witch"), 3, 2)
-    assert (game.log[-3], game.battle.finished) == ("7 against 8: not dispelled.", ("Witch",))
+    assert game.log[-3] == "With +2, 7 against 8: not dispelled."
+    assert game.battle.finished == ("Witch",)
     game.do(Cast("Ring", "Ring", 1), 3).do(Cast("Lord", "Fireball", 1), 2)
     assert game.battle.finished == ("Lord", "Witch")
     game.do(Cast("Adept", "Fireball", 1), 4)

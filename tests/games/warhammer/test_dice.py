@@ -107,7 +107,7 @@ def test_dice_from_items_can_be_kept_from_being_retained(any_dice, retained):
 def test_a_fleeing_wizard_gives_no_dice_and_cannot_cast():
     game = Game(A, B, rules="7th").do(Flee("Lord")).do(Flee("Witch")).do(Rally("Witch"))
     assert game.do(RollWinds()).dice == (4, 5)
-    with pytest.raises(Illegal, match="Lord can cast nothing"):
+    with pytest.raises(Illegal, match="Lord is fleeing"):
         game.do(Cast("Lord", "Fireball", 2))
 
 

@@ -24,11 +24,15 @@ class _OfWizard(Action, frozen=True):
 
 
 class RollWinds(Action, frozen=True):
+    """Begin the magic phase, and make both sides' dice."""
+
     def __str__(self) -> str:
         return "Begin the magic phase"
 
 
 class Cast(Action, frozen=True):
+    """Cast a spell, or use a bound item, a prayer or an incantation."""
+
     caster: Annotated[str, About("the wizard, priest or item")]
     spell: Annotated[str, About("the spell's name, if there is a choice")] = ""
     dice: Dice = 0
@@ -45,21 +49,29 @@ class Cast(Action, frozen=True):
 
 
 class EndPhase(Action, frozen=True):
+    """Stop casting for this phase."""
+
     def __str__(self) -> str:
         return "Stop casting"
 
 
 class LetThrough(Action, frozen=True):
+    """Make no attempt to dispel the spell just cast."""
+
     def __str__(self) -> str:
         return "Let it through"
 
 
 class Scroll(Action, frozen=True):
+    """Stop the spell just cast with a dispel scroll."""
+
     def __str__(self) -> str:
         return "Read a scroll"
 
 
 class Dispel(Action, frozen=True):
+    """Throw dice at the spell just cast."""
+
     dice: Annotated[int, About("dice thrown, with any from magic resistance", 1, 100)]
     wizard: Annotated[str, About("who adds his level, in 8th edition")] = ""
 
@@ -68,6 +80,8 @@ class Dispel(Action, frozen=True):
 
 
 class DispelInPlay(Action, frozen=True):
+    """When casting is over, throw dice left over at an enemy's spell in play."""
+
     caster: WizardName
     spell: SpellName
     dice: Annotated[int, About("dice thrown", 1, 100)]
@@ -79,6 +93,8 @@ class DispelInPlay(Action, frozen=True):
 
 
 class Drop(_OfWizard, frozen=True):
+    """A wizard lets his spell in play end."""
+
     spell: SpellName
 
     def __str__(self) -> str:
@@ -86,16 +102,22 @@ class Drop(_OfWizard, frozen=True):
 
 
 class Sacrament(_OfWizard, frozen=True):
+    """Use Bretonnia's Sacrament of the Lady, before any spell."""
+
     def __str__(self) -> str:
         return f"{self.wizard} doubles her dice, and casts nothing"
 
 
 class Pass(Action, frozen=True):
+    """Decline a trade, a free spell, or dispelling spells in play."""
+
     def __str__(self) -> str:
         return "Pass"
 
 
 class Unused(Action, frozen=True):
+    """In the quick form, say how many dice were left unused."""
+
     dice: Dice
 
     def __str__(self) -> str:
@@ -103,6 +125,8 @@ class Unused(Action, frozen=True):
 
 
 class Lore(Action, frozen=True):
+    """Before the battle, roll for a wizard's spells on this lore."""
+
     lore: Annotated[str, About("the lore's name")]
 
     def __str__(self) -> str:
@@ -110,6 +134,8 @@ class Lore(Action, frozen=True):
 
 
 class Learn(Action, frozen=True):
+    """Take a spell as a free choice."""
+
     spell: SpellName
 
     def __str__(self) -> str:
@@ -117,6 +143,8 @@ class Learn(Action, frozen=True):
 
 
 class Trade(Action, frozen=True):
+    """Give up a rolled spell for the first of its lore."""
+
     spell: SpellName
 
     def __str__(self) -> str:
@@ -124,21 +152,29 @@ class Trade(Action, frozen=True):
 
 
 class Slay(_OfWizard, frozen=True):
+    """A wizard, priest or other character has died."""
+
     def __str__(self) -> str:
         return f"{self.wizard} is slain"
 
 
 class Flee(_OfWizard, frozen=True):
+    """A wizard is fleeing, or off the table."""
+
     def __str__(self) -> str:
         return f"{self.wizard} flees, or leaves the table"
 
 
 class Rally(_OfWizard, frozen=True):
+    """A wizard has rallied, or come back."""
+
     def __str__(self) -> str:
         return f"{self.wizard} rallies, or returns"
 
 
 class Gain(Action, frozen=True):
+    """An army (1 or 2) gains an extra, such as orcs-in-combat."""
+
     army: ArmyName
     what: Annotated[str, About("an extra, such as orcs-in-combat", rows="extras")]
 
@@ -147,6 +183,8 @@ class Gain(Action, frozen=True):
 
 
 class Lose(Action, frozen=True):
+    """An army loses an extra, a bound item or a scroll."""
+
     army: ArmyName
     what: Annotated[str, About("an extra, a bound spell, or scroll")]
 
@@ -155,6 +193,8 @@ class Lose(Action, frozen=True):
 
 
 class Adjust(Action, frozen=True):
+    """Add dice to an army's pool, or take them with a number below 0."""
+
     army: ArmyName
     dice: Annotated[int, About("dice added to its pool, or taken from it", -20, 20)]
 

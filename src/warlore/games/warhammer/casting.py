@@ -51,6 +51,10 @@ def needs_dice(edition: Edition, source: Source) -> bool:
     return source.wizard is not None or (not source.power and edition["casting.bound_use_dice"])
 
 
+def _summed(total: float, bonus: int) -> str:
+    return f"With {bonus:+}, {total}" if bonus else str(total)
+
+
 def attempt(
     table: Table, edition: Edition, dice: int, needs: int, bonus: int = 0, stone: bool = False
 ) -> tuple[Result, int]:
@@ -74,7 +78,7 @@ def attempt(
     told = "the spell is cast" if enough else "the spell fails"
     if total >= needs and not enough:
         told = f"the dice alone must make {edition['casting.minimum']}, so the spell fails"
-    table.log(f"{total} against {needs}+: {told}.", edition.cite("Casting spells"))
+    table.log(f"{_summed(total, bonus)} against {needs}+: {told}.", edition.cite("Casting spells"))
     return "cast" if enough else "failed", total
 
 
@@ -116,7 +120,10 @@ def dispels(table: Table, edition: Edition, dice: int, against: int, bonus: int 
     dispelled = total >= against
     counted = {inf: "The 6s cannot fail", -inf: "Such dice always fail"}.get(total)
     told = "dispelled" if dispelled else "not dispelled"
-    table.log(f"{counted or f'{total} against {against}'}: {told}.", edition.cite("Dispelling"))
+    table.log(
+        f"{counted or f'{_summed(total, bonus)} against {against}'}: {told}.",
+        edition.cite("Dispelling"),
+    )
     return dispelled
 
 

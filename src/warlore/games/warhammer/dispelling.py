@@ -13,7 +13,7 @@ from warlore.games.warhammer.armies import Army, Source, Spell, sources
 from warlore.games.warhammer.battle import Battle, Pending
 from warlore.games.warhammer.casting import dispel_bonus, dispels
 from warlore.games.warhammer.editions import Edition
-from warlore.games.warhammer.stage import Stage, take_effect
+from warlore.games.warhammer.stage import Stage, spell_named, take_effect
 
 
 def dispellers(edition: Edition, army: Army, finished: tuple[str, ...]) -> dict[str, int]:
@@ -136,7 +136,7 @@ class FreeSpell(_Answering):
     def _source(self, action: Cast) -> Source:
         caster = pick("caster", action.caster, dict.fromkeys(s.caster for s in self._sources()))
         his = {source.spell.name: source for source in self._sources() if source.caster == caster}
-        return his[pick("spell", action.spell, his)]
+        return his[spell_named(action.spell, list(his.values()))]
 
     def check(self, action: Cast | Pass) -> None:
         if isinstance(action, Cast):

@@ -46,6 +46,11 @@ class Edition:
     def section(self) -> str:
         return _SECTIONS[self.name]
 
+    @property
+    def lores(self) -> str:
+        """The edition whose spells are used."""
+        return str(self["eighth.lores"]) if self.name == "8th" else self.name
+
     def __getitem__(self, key: str) -> Any:
         return _value(self.rules, self.section, key)
 
@@ -66,7 +71,11 @@ def not_in_force(rules: Rules) -> list[str]:
     idle = ["duel", "roster", *others, *(f"miscast.{section}" for section in others)]
     idle += ["book"] * (edition.name in ("winds", "8th"))
     idle += ["winds", "tomb_kings"] * (edition.name != "winds")
-    idle += ["spells"] * (edition.name == "6th")
+    if edition.lores == "6th":
+        idle.append("spells")
+    if edition.lores == "6th" != edition.name:
+        idle.remove("sixth")
+        idle += ["sixth.book", "sixth.casting", "sixth.dispelling", "sixth.remains"]
     for key in entries:
         if (own := f"{edition.section}.{key}") in entries:
             idle.append(own if _in_force(rules, edition.section, key) == key else key)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from warlore.engine.convert import pick
+from warlore.engine.fields import slug
 from warlore.engine.rulebook import Rules
 from warlore.engine.table import Action, Table
 from warlore.errors import Illegal, TooBig
@@ -10,6 +11,7 @@ from warlore.games.warhammer import winds
 from warlore.games.warhammer.actions import Adjust, Drop, Event, Flee, Gain, Lose, Rally, Slay
 from warlore.games.warhammer.armies import MAX_EXTRAS, Extra, unused_name
 from warlore.games.warhammer.battle import Battle, InPlay, put
+from warlore.games.warhammer.editions import Edition
 from warlore.games.warhammer.rows import MAX_POOL
 
 REMAINS = "Remains in play"
@@ -23,6 +25,22 @@ def find_wizard(battle: Battle, name: str) -> tuple[int, int]:
         for place, wizard in enumerate(army.wizards)
     }
     return places[pick("wizard", name, places)]
+
+
+def _bearer(battle: Battle, event: Event) -> Event:
+    """A priest or a runesmith is an extra, so to slay him is to lose it."""
+    if isinstance(event, Slay | Flee | Rally):
+        for number, army in enumerate(battle.armies, 1):
+            for extra in army.extras:
+                if slug(extra.name) != slug(event.wizard):
+                    continue
+                if isinstance(event, Slay):
+                    return Lose(str(number), extra.name)
+                raise Illegal(
+                    f"{extra.name} is an extra: type lose {number} {extra.name} when he goes, "
+                    f"and gain {number} {extra.kind} when he is back"
+                )
+    return event
 
 
 def find_army(battle: Battle, name: str) -> int:
@@ -76,7 +94,7 @@ def _lost(battle: Battle, event: Lose) -> str:
 
 
 def check(battle: Battle, rules: Rules, event: Event) -> None:
-    match event:
+    match event := _bearer(battle, event):
         case Drop():
             _dropped(battle, event)
         case Slay() | Flee() | Rally():
@@ -96,12 +114,13 @@ def check(battle: Battle, rules: Rules, event: Event) -> None:
             dice = battle.sides[find_army(battle, event.army)].dice
             if battle.stage == "winds":
                 raise Illegal("begin the magic phase first, and then add or take dice")
-            if not 0 <= dice + event.dice <= MAX_POOL:
-                raise Illegal(f"a pool holds from 0 to {MAX_POOL} dice, and this has {dice}")
+            most = rules.eighth.pool_limit if battle.terms.edition == "8th" else MAX_POOL
+            if not 0 <= dice + event.dice <= most:
+                raise Illegal(f"a pool holds from 0 to {most} dice, and this has {dice}")
 
 
 def happen(table: Table, battle: Battle, event: Event) -> Battle:
-    match event:
+    match event := _bearer(battle, event):
         case Drop():
             dropped = _dropped(battle, event)
             return battle.ending(table, lambda lasting: lasting == dropped, REMAINS)
@@ -119,8 +138,14 @@ def happen(table: Table, battle: Battle, event: Event) -> Battle:
     owner, side = battle.armies[number], battle.sides[number]
     match event:
         case Gain():
-            kind = table.rules.extras[event.what].name
-            table.log(f"{owner.name} gains {kind}.")
+            row, edition = (
+                table.rules.extras[event.what],
+                Edition(table.rules, battle.terms.edition),
+            )
+            kind = row.name
+            table.log(f"{owner.name} gains {kind}: {winds.what_it_does(edition, row)}.")
+            if battle.stage != "winds" and row.makes_dice and winds.gives_dice(edition, row):
+                table.log("This phase's dice are already made: to change them, type adjust.")
             name = unused_name(kind, {name for army in battle.armies for name in army.names()})
             return battle.with_army(number, extras=(*owner.extras, Extra(name, kind)))
         case Adjust():

@@ -127,7 +127,7 @@ class Trading(_Generating):
 
     def do(self, table: Table, action: Trade | Pass) -> Battle:
         given = self.check(action)
-        told = f"trades {given} for {self.first.name}" if given else "keeps his spells"
+        told = f"trades {given} for {self.first.name}" if given else "keeps the spells rolled"
         table.log(f"{self.wizard.name} {told}.", self.rule)
         known = tuple(self.first if spell.name == given else spell for spell in self.known)
         return next_learner(self.battle.with_wizard(self.player, self.place, spells=known))

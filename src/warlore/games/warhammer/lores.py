@@ -21,7 +21,7 @@ def _entries(edition: Edition) -> list[Entry]:
     """In 6th edition its own lores hide the printed ones of the same name, but not the players'."""
     tables: Mapping[str, Mapping[str, Entry]] = edition.rules.rulebook.rows
     general = list(tables["spells"].values())
-    if edition.name != "6th":
+    if edition.lores != "6th":
         return general
     own = list(tables["sixth.spells"].values())
     hidden = {plain(entry.value.lore) for entry in own}

@@ -20,6 +20,7 @@ from warlore.games.warhammer.armies import Book, Spell
 from warlore.games.warhammer.battle import Battle, Form
 from warlore.games.warhammer.duelfile import Agreed, ArmyEntry, WizardEntry
 from warlore.games.warhammer.editions import Edition
+from warlore.games.warhammer.winds import what_it_does
 
 Levels = tuple[int, ...]
 
@@ -66,6 +67,7 @@ def _armies(battle: Battle) -> Grid:
 
 
 def _casters(battle: Battle, rules: Rules) -> Iterator[list[str | int]]:
+    edition = Edition(rules, battle.terms.edition)
     for number, army in enumerate(battle.armies):
         for place, wizard in enumerate(army.wizards):
             now = drawing.standing(battle, number, place)
@@ -79,9 +81,7 @@ def _casters(battle: Battle, rules: Rules) -> Iterator[list[str | int]]:
         for item in army.bound:
             yield [army.name, item.name, "", "", f"bound, power level {item.cast}"]
         for extra in army.extras:
-            row = rules.extras[extra.kind]
-            casts = f"{row.casts} a phase, power level {row.power_level}" if row.casts else ""
-            yield [army.name, extra.name, "", "", casts]
+            yield [army.name, extra.name, "", "", what_it_does(edition, rules.extras[extra.kind])]
 
 
 class MagicPhases(Play[Battle]):
@@ -116,7 +116,7 @@ class MagicPhases(Play[Battle]):
         if rows := [row[:shown] for row in _casters(state, rules)]:
             blocks.append(Grid(["Army", "Name", "Level", "Now", "Spells"][:shown], rows))
         blocks += [Text(f"In play: {s.caster}'s {s.spell.name}.") for s in state.in_play]
-        if state.phase == 1 and state.stage in ("lore", "winds"):
+        if state.phase <= 2:  # Whoever plays second may not be asked anything sooner.
             blocks += [Text(note, "warning") for note in state.notes]
         edition = Edition(rules, state.terms.edition)
         return Report(f"Magic phase {state.phase} of {state.terms.phases}, under {edition}", blocks)

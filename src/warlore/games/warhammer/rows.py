@@ -121,6 +121,10 @@ class ExtraKind(Row, frozen=True):
         int, About("it doubles a wizard's dice, and is exhausted on a D6 of this or less", 0, 6)
     ] = 0
 
+    @property
+    def makes_dice(self) -> bool:
+        return bool(self.power or self.rolled_power or self.dispel or self.steals)
+
     def __str__(self) -> str:
         spells = f" ({', '.join(self.knows)})" * bool(self.knows)
         told = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from warlore.dice import D6, d
-from warlore.engine.convert import pick
+from warlore.engine.fields import slug
 from warlore.engine.table import Action, Table
 from warlore.errors import BadInput, Illegal
 from warlore.games.warhammer import events
@@ -16,7 +16,7 @@ from warlore.games.warhammer.casting import Result, casting_bonus, invoke, most_
 from warlore.games.warhammer.ending import after_casting, end_phase
 from warlore.games.warhammer.miscasts import Fallout, fallout
 from warlore.games.warhammer.rows import Miscast
-from warlore.games.warhammer.stage import Stage, scored, take_effect
+from warlore.games.warhammer.stage import Stage, named, scored, spell_named, take_effect
 
 
 class Casting(Stage):
@@ -60,16 +60,25 @@ class Casting(Stage):
         """The attempt that an action makes, if its caster may still make it."""
         rule, all_sources = self.edition.cite("Casting spells"), sources(self.rules, self.army)
         names = [*(w.name for w in self.army.wizards), *(s.caster for s in all_sources)]
-        caster = _named("caster", action.caster, names)
+        if action.caster not in names and slug(action.caster) not in map(slug, names):
+            for source in all_sources:
+                if slug(action.caster) in map(slug, (source.spell.name, *source.knows)):
+                    raise BadInput(f"name the caster first: cast {source.caster} {action.caster}")
+        caster = named("caster", action.caster, names)
         his = [source for source in all_sources if source.caster == caster]
-        if not his or caster in self.battle.finished:
+        if not his:
+            status = next(w.status for w in self.army.wizards if w.name == caster)
+            why = "has no spells" if status == "ready" else f"is {status}"
+            raise Illegal(f"{caster} {why}", rule)
+        if caster in self.battle.finished:
             raise Illegal(f"{caster} can cast nothing more this phase", rule)
-        spell = _spell_named(action.spell, his)
+        spell = spell_named(action.spell, his)
         for source in his:
             if spell in (source.spell.name, *source.knows) and self.is_open(source):
                 return source
         if any(source.order for source in all_sources) and source.wizard is None:
-            raise Illegal(f"{caster}'s place in the fixed order has gone by", "Tomb Kings, Order")
+            told = f"{caster} has no more to cast, or its place in the fixed order has gone by"
+            raise Illegal(told, "Tomb Kings, Order")
         raise Illegal(f"{caster} has already tried {spell} this phase", rule)
 
     def check(self, action: Cast | EndPhase | Sacrament) -> None:
@@ -84,7 +93,7 @@ class Casting(Stage):
             raise Illegal(f"{spell.name} is still in play: drop it first", events.REMAINS)
         if not needs_dice(self.edition, source):
             if action.dice or action.stone:
-                raise Illegal(f"{spell.name} takes no power dice", rule)
+                raise Illegal(f"{caster} uses no power dice", rule)
             return
         if action.stone and (source.wizard is None or not self.side.stones[source.wizard]):
             raise Illegal(f"{caster} has no power stone", rule)
@@ -104,7 +113,7 @@ class Casting(Stage):
         source = self.source(action)
         spell = source.spell
         if source.knows:
-            spell = replace(spell, name=_spell_named(action.spell, [source]))
+            spell = replace(spell, name=spell_named(action.spell, [source]))
         if table.telling:
             table.log(f"{replace(action, caster=source.caster, spell=spell.name)}.")
         battle = self._declare(table, source, action)
@@ -120,6 +129,10 @@ class Casting(Stage):
         all_sources, side = sources(self.rules, self.army), self.side
         used = forfeited(all_sources, all_sources.index(source))
         battle = self.battle.having_tried(*(tried_as(all_sources[place]) for place in used))
+        if table.telling:
+            passed = {caster for caster, *_ in {*battle.tried} - {*self.battle.tried}}
+            if passed := passed - {source.caster}:
+                table.log(f"That passes over {', '.join(sorted(passed))}.", "Tomb Kings, Order")
         if action.stone and source.wizard is not None:
             stones = put(side.stones, source.wizard, side.stones[source.wizard] - 1)
             side = replace(side, stones=stones)
@@ -220,15 +233,3 @@ class Casting(Stage):
             extras = tuple(other for other in self.army.extras if other != extra)
             battle = battle.with_army(self.player, extras=extras)
         return battle
-
-
-def _named(what: str, name: str, known: list[str]) -> str:
-    return name if name in known else pick(what, name, dict.fromkeys(known))
-
-
-def _spell_named(name: str, his: list[Source]) -> str:
-    """One of a caster's spells. It need not be named if he has no other."""
-    spells = list(dict.fromkeys(source.spell.name for source in his))
-    if not name and len(spells) > 1:
-        raise BadInput(f"say which spell {his[0].caster} casts: {', '.join(spells)}")
-    return _named("spell", name or spells[0], [*his[0].knows, *spells])

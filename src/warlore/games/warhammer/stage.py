@@ -6,9 +6,11 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from warlore.engine.convert import pick
 from warlore.engine.rulebook import Rules
 from warlore.engine.table import Action, Table
-from warlore.games.warhammer.armies import Spell
+from warlore.errors import BadInput
+from warlore.games.warhammer.armies import Source, Spell
 from warlore.games.warhammer.battle import Battle, InPlay
 from warlore.games.warhammer.editions import Edition
 
@@ -59,8 +61,21 @@ def scored(table: Table, battle: Battle, army: int, worth: float, **counts: int)
 
 def take_effect(table: Table, battle: Battle, army: int, caster: str, spell: Spell) -> Battle:
     lasts = spell.remains and battle.form != "duel"
-    table.log(f"{spell.name} takes effect{', and remains in play' * lasts}.")
+    name = f"The {spell.name}" if spell.name in ("prayer", "incantation") else spell.name
+    table.log(f"{name} takes effect{', and remains in play' * lasts}.")
     if lasts:
         others = (s for s in battle.in_play if (s.caster, s.spell.name) != (caster, spell.name))
         battle = replace(battle, in_play=(*others, InPlay(army, caster, spell, battle.phase)))
     return scored(table, battle, army, spell.worth, spells=1)
+
+
+def named(what: str, name: str, known: list[str]) -> str:
+    return name if name in known else pick(what, name, dict.fromkeys(known))
+
+
+def spell_named(name: str, his: list[Source]) -> str:
+    """One of a caster's spells. It need not be named if he has no other."""
+    spells = list(dict.fromkeys(source.spell.name for source in his))
+    if not name and len(spells) > 1:
+        raise BadInput(f"say which spell {his[0].caster} casts: {', '.join(spells)}")
+    return named("spell", name or spells[0], [*his[0].knows, *spells])

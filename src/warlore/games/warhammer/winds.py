@@ -2,6 +2,8 @@
 
 from typing import Annotated, NamedTuple
 
+from msgspec.structs import replace
+
 from warlore.dice import formula, parse
 from warlore.engine.fields import About
 from warlore.engine.procedure import procedure
@@ -91,11 +93,23 @@ def _eighth_dice(table: Table, edition: Edition, army: Army, foe: Army) -> Pools
 
 
 def gives_dice(edition: Edition, row: ExtraKind) -> bool:
+    if edition.name == "8th" and not edition["eighth.army_books"]:
+        return False
     if edition.name != "winds":
         return not row.only_winds
     if row.under_winds == "wizard":
         return bool(edition["winds.wizards_by_mark"] == "dice")
     return row.under_winds == "kept"
+
+
+def what_it_does(edition: Edition, row: ExtraKind) -> str:
+    """An extra in a few words, under the rule set in force."""
+    if not gives_dice(edition, row):
+        row = replace(row, power=0, rolled_power="", dispel=0, steals=0)
+    if edition.name in ("winds", "8th"):
+        row = replace(row, doubles_wizard=0)
+    plain = replace(row, under_winds="kept", only_winds=False, once=False, order=0)
+    return str(plain) or f"nothing under {edition}"
 
 
 def _dice_givers(edition: Edition, army: Army) -> list[ExtraKind]:
@@ -138,7 +152,7 @@ def capacities(edition: Edition, army: Army) -> tuple[int, ...]:
         return (0,) * len(army.wizards)
     return tuple(
         edition["winds.retain_high" if wizard.level >= HIGH_LEVEL else "winds.retain_low"]
-        * wizard.present
+        * (wizard.present or (wizard.status == "fleeing" and edition["winds.retain_fleeing"]))
         for wizard in army.wizards
     )
 
