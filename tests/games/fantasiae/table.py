@@ -29,11 +29,8 @@ class Setup:
     """Our army faces up and has the bound; theirs faces down."""
 
     def __init__(self, ours, theirs, phase="magic", pips=(6,), house=None, **more):
-        armies = [
-            {"element": elements, "rituals": RITUALS, "break_point": more.get("breaks", 99)}
-            for elements in (ours, theirs)
-        ]
-        more.pop("breaks", None)
+        both = {"rituals": more.pop("rituals", RITUALS), "break_point": more.pop("breaks", 99)}
+        armies = [{"element": elements, **both} for elements in (ours, theirs)]
         data = {"army": armies, "phase": phase, "pips": list(pips), "depth": 20, **more}
         self.rules = Rules(amended(GAME.rulebook, house or {}))
         self.state = read_position(File("position.toml", tomli_w.dumps(data).encode()), self.rules)

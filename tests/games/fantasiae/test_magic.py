@@ -86,7 +86,7 @@ def test_up_to_two_mages_aid_at_one_pip_each():
 
 def test_each_aider_takes_one_off_the_target_and_adds_nothing_to_the_caster():
     game = Setup(CIRCLE, [KNIGHT]).do(Cast("Mg1", "Kn1", 1, ("Mg2", "Mg3")), 2, 3)
-    assert "4 against 4" in game.log
+    assert "(+2) scores 4, the target (+1) 4" in game.log
 
 
 def test_an_aider_is_in_range_of_a_spells_target_but_of_a_rituals_caster():
@@ -126,14 +126,15 @@ def test_targets_need_not_be_seen_and_may_be_fighting_supporting_or_overlapping(
 
 
 def test_the_printed_example_three_pips_are_six_against_a_knights_three():
-    assert "10 against 8" in Setup([mage()], [KNIGHT]).do(Cast("Mg1", "Kn1", 3), 4, 5).log
+    game = Setup([mage()], [KNIGHT]).do(Cast("Mg1", "Kn1", 3), 4, 5)
+    assert "(+6) scores 10, the target (+3) 8" in game.log
 
 
 def test_a_cleric_wards_only_if_modifiers_are_on():
     theirs = [KNIGHT, el("Cleric", 12, 6)]
-    assert "3 against 4" in Setup([mage()], theirs).do(Cast("Mg1", "Kn1"), 1, 1).log
+    assert "target (+3)" in Setup([mage()], theirs).do(Cast("Mg1", "Kn1"), 1, 1).log
     warded = Setup([mage()], theirs, house={"spell.modifiers": True})
-    assert "3 against 6" in warded.do(Cast("Mg1", "Kn1"), 1, 1).log
+    assert "target (+5)" in warded.do(Cast("Mg1", "Kn1"), 1, 1).log
 
 
 @pytest.mark.parametrize(("die", "depleted"), [(2, True), (3, False)])

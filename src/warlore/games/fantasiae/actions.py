@@ -50,7 +50,7 @@ class Place(_OfGroup, frozen=True):
 
 
 class Advance(_OfGroup, frozen=True):
-    """Wheel on a front corner, then go straight ahead, stopping at anything in the way."""
+    """Wheel, then go ahead. Pk1+ is the whole group of Pk1; Pk1-Pk7 the files between those."""
 
     distance: Annotated[float, About("at most this far", 0, 100)] = 100
     wheel: Annotated[float, About("degrees to the right; below 0, to the left", -90, 90)] = 0

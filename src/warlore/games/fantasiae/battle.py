@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from warlore.board.tabletop import Tabletop
 from warlore.board.tabletop_crowd import NOBODY
@@ -34,7 +34,7 @@ from warlore.games.fantasiae.terrain import lay_terrain
 SEQUENCE = "DBA 3.0, Sequence of play"
 
 PROMPTS: dict[Phase, str] = {
-    "deploy": "Deploy",
+    "deploy": "Deploy, or keep the army as it is drawn up",
     "move": "Move, or keep PIPs for magic",
     "magic": "Cast spells and rituals",
     "shoot": "Shoot",
@@ -44,6 +44,12 @@ PROMPTS: dict[Phase, str] = {
 
 Deed = Callable[[Field, Table], None]
 """A legal action, ready to be carried out."""
+
+
+@lru_cache(4096)
+def _prompt(phase: Phase, pips: tuple[int, ...]) -> str:
+    left = "; ".join(f"command {n} has {each}" for n, each in enumerate(pips, 1) if each)
+    return PROMPTS[phase] + f". PIPs: {left}" * bool(left and phase in ("move", "magic"))
 
 
 class Battle(State, frozen=True, dict=True):
@@ -96,7 +102,7 @@ class Battle(State, frozen=True, dict=True):
         carry_out: Deed
         if self.phase in PROMPTS:
             action = table.choose(
-                PROMPTS[self.phase],
+                _prompt(self.phase, self.pips if self.phase == "move" else self.saved),
                 partial(proposals, before),
                 player=self.chooser,
                 check=partial(deed, before),
@@ -144,7 +150,8 @@ def _deed(field: Field, action: Action) -> Deed:
             return partial(melee.fight, i=i, enemy=enemy)
         case "deploy", Place() as place:
             return partial(deployment.redeploy, places=deployment.check_place(field, place))
-    raise Illegal(f"you cannot {action.typed().split()[0]} in the {now.phase} phase", SEQUENCE)
+    told = f"you cannot {action.typed().split()[0]} in the {now.phase} phase"
+    raise Illegal(f"{told}: done ends it", SEQUENCE)
 
 
 def _set_table(field: Field, table: Table) -> None:
@@ -182,7 +189,7 @@ def _has_choices(field: Field) -> bool:
         case "move":
             return any(field.now.pips)
         case "magic":
-            return bool(casting.ready(field))
+            return casting.can_cast(field)
         case "shoot" | "reply":
             return shooting.any_shot(field, field.now.chooser)
         case "fight":

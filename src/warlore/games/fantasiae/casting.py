@@ -38,6 +38,15 @@ def ready(field: Field) -> list[int]:
     return [i for i in mages if saved[field.elements[i].command] and field.fresh(i)]
 
 
+def can_cast(field: Field) -> bool:
+    """Whether any mage has a ritual to enact or an enemy in range."""
+    now, mages = field.now, ready(field)
+    if not mages or now.sides[now.player].rituals:
+        return bool(mages)
+    reach = field.rules.magic.range
+    return any(field.within(field.elements[i].base, reach, 1 - now.player) for i in mages)
+
+
 def check_reach(field: Field, i: int, j: int, reach: float) -> None:
     if (apart := crowd.between(field.rows, i, j)) > reach + TOUCH:
         names = field.elements[i].name, field.elements[j].name
@@ -72,9 +81,8 @@ def gather(field: Field, order: Cast | Enact, in_contact: bool = False) -> Circl
     circle = Circle(mage, order.pips, aiding)
     for command, due in _bill(field, circle).items():
         if due > (saved := field.now.saved[command]):
-            raise Illegal(
-                f"this takes {due} PIPs of command {command + 1}, which saved {saved}", CASTING
-            )
+            price = f"this takes {due} PIP{'s' * (due > 1)} of command {command + 1}"
+            raise Illegal(f"{price}, which saved {saved}", CASTING)
     return circle
 
 

@@ -21,6 +21,8 @@ from warlore.games.fantasiae.troops import letters, profile
 
 DEPLOYING = "DBA 3.0, Deployment"
 LEAST_WIDTH = 24
+HINDERED, STUCK = 1, 2
+"""How much an element minds bad going: guns and wagons cannot move in it at all."""
 
 File = list[int]
 """Elements one behind another."""
@@ -166,14 +168,14 @@ def _order_of_battle(field: Field, side: int) -> list[File]:
 
 
 def _lanes(
-    field: Field, files: Sequence[File], marks: Sequence[int], start: int, shun: int
+    field: Field, files: Sequence[File], marks: Sequence[int], start: int, borne: int
 ) -> Iterator[int]:
-    """A lane for each file in turn, passing over terrain that does not suit it."""
+    """A lane for each file in turn. Those who mind bad going more than is `borne` avoid it."""
     lane = start
     for file in files:
-        shuns = field.land.impassable | (
-            0 if field.troops[file[0]].slips or field.troops[file[0]].flies else shun
-        )
+        troop = field.troops[file[0]]
+        minds = 0 if troop.slips or troop.flies else HINDERED if troop.bad_move else STUCK
+        shuns = field.land.impassable | (field.land.bad if minds > borne else 0)
         while lane < len(marks) and marks[lane] & shuns:
             lane += 1
         yield lane
@@ -183,9 +185,9 @@ def _lanes(
 def _line(field: Field, files: Sequence[File], marks: Sequence[int]) -> list[int]:
     """Lanes as near the middle as can be, clear of bad going if there is room for that."""
     width = len(marks)
-    for shun in (field.land.bad, 0):
+    for borne in (0, HINDERED, STUCK):
         start = max((width - len(files)) // 2, 0)
-        while (lanes := list(_lanes(field, files, marks, start, shun)))[-1] + lanes[
+        while (lanes := list(_lanes(field, files, marks, start, borne)))[-1] + lanes[
             0
         ] > width and start:
             start = max(start - max((lanes[-1] + lanes[0] - width) // 2, 1), 0)
@@ -225,7 +227,7 @@ def deploy(field: Field) -> None:
 def check_place(field: Field, order: Place) -> dict[int, Base]:
     """Where each element is to stand. Raises `Illegal` if one may not."""
     now = field.now
-    movers = list(dict.fromkeys(field.find(name, now.player) for name in order.elements))
+    movers = list(dict.fromkeys(field.group(order.elements)))
     if not movers:
         raise Illegal("name the elements to deploy")
     bases = [field.elements[i].base for i in movers]

@@ -217,6 +217,35 @@ class Field:
             raise Illegal(f"{element.name} belongs to {self.now.sides[element.side].name}")
         return i
 
+    def group(self, names: Sequence[str]) -> list[int]:
+        """The player's elements with these labels, which may be written `Pk1+` or `Pk1-Pk7`."""
+        found = []
+        for name in names:
+            if name in self.numbers or not ("+" in name or "-" in name):
+                found.append(self.find(name, self.now.player))
+            else:
+                found += self._stretch(name)
+        return found
+
+    def _stretch(self, name: str) -> list[int]:
+        """All that could move as a group with an element, or their files from it to another."""
+        ends = [self.find(end, self.now.player) for end in name.removesuffix("+").split("-", 1)]
+        first = self.elements[ends[0]]
+        free = [
+            i
+            for i in self.commands[first.side, first.command]
+            if i == ends[0] or (self.fresh(i) and not self.engaged(i))
+        ]
+        body = next(body for body in self.bodies(free) if ends[0] in body)
+        if ends[-1] not in body:
+            last = self.elements[ends[-1]].name
+            raise Illegal(f"{first.name} and {last} are not in one group of one command")
+        if len(ends) > 1:
+            across = {i: first.base.local(self.elements[i].base.centre)[1] for i in body}
+            left, right = sorted((0.0, across[ends[-1]]))
+            body = [i for i in body if left - 0.5 < across[i] < right + 0.5]
+        return [ends[0], *(i for i in body if i != ends[0] and self.elements[i].rank != "camp")]
+
     def fresh(self, i: int) -> bool:
         """Whether it is on the table and has not had its turn in this phase."""
         element = self.elements[i]

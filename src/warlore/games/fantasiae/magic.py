@@ -31,6 +31,13 @@ Aiding = Annotated[int, About("aiding mages", least=0, usual=range(3), cost=True
 Depleted = Annotated[bool, About("the caster has depleted his energy", bad=True)]
 End = Literal["exhausted", "withered", "exploded"]
 
+_RESULTS = {
+    "doubles": "the target is doubled",
+    "beats": "the target is beaten",
+    "ties": "a tie",
+    "beaten": "the spell fails",
+    "doubled": "the spell fails",
+}
 _ENDS = {
     "exhausted": "falls exhausted, and may return in a campaign",
     "withered": "withers to a husk",
@@ -80,9 +87,12 @@ def _cast(table: Table, pips: int) -> tuple[int, int]:
 def _spell(table: Table, pips: int, factor: int, aiding: int, reads: tuple[int, ...]) -> Spell:
     check_aid(table.rules, aiding)
     die, ours = _cast(table, pips)
-    theirs = reads[table.roll(D6, "the target") - 1] + factor + aiding * table.rules.spell.aid
+    factor += aiding * table.rules.spell.aid
+    theirs = reads[table.roll(D6, "the target") - 1] + factor
     result = compare(ours, theirs)
-    table.log(f"{ours} against {theirs}; for the mage: {result}.", PROCEDURE)
+    if table.telling:
+        scores = f"The mage ({ours - die:+}) scores {ours}, the target ({factor:+}) {theirs}"
+        table.log(f"{scores}: {_RESULTS[result]}.", PROCEDURE)
     return Spell(result, _depletes(table, die, ours, pips))
 
 
@@ -154,7 +164,8 @@ def ritual(
     total = die + pips + (aiding + rules.counts_caster) * rules.aid
     success = total == difficulty if rules.success == "exactly" else total >= difficulty
     told = "succeeds" if success else "fails"
-    table.log(f"{total} against difficulty {difficulty}: the ritual {told}.", PROCEDURE)
+    scores = f"The mage ({total - die:+}) scores {total} against difficulty {difficulty}"
+    table.log(f"{scores}: the ritual {told}.", PROCEDURE)
     return Ritual(success, _depletes(table, die, total, pips))
 
 

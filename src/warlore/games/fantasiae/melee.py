@@ -7,7 +7,7 @@ from warlore.engine.table import Table
 from warlore.games.fantasiae.combat import COMBAT, Situation, exchange, in_melee
 from warlore.games.fantasiae.field import Field, whole_side
 from warlore.games.fantasiae.movement import carried
-from warlore.games.fantasiae.outcomes import pursue, recoil, suffer
+from warlore.games.fantasiae.outcomes import pursue, suffer
 from warlore.games.fantasiae.rows import Fate
 from warlore.games.fantasiae.troops import pursuit
 
@@ -118,10 +118,13 @@ def situation(field: Field, i: int, enemy: int) -> Situation:
     )
 
 
-def _turned(field: Field, i: int, fate: Fate) -> Fate:
+def _turned(field: Field, table: Table, i: int, fate: Fate) -> Fate:
     element, in_force = field.elements[i], field.now.in_force
     changed = effects.turned(fate, element.name, in_force)
-    return effects.turned(changed, whole_side(element.side), in_force)  # type: ignore[return-value]
+    changed = effects.turned(changed, whole_side(element.side), in_force)
+    if changed != fate:
+        table.log(f"For {element.name}, a ritual turns {fate!r} into {changed!r}.", COMBAT)
+    return changed  # type: ignore[return-value]
 
 
 def clash(field: Field, table: Table, i: int, enemy: int) -> tuple[Fate, Fate]:
@@ -135,7 +138,7 @@ def clash(field: Field, table: Table, i: int, enemy: int) -> tuple[Fate, Fate]:
     stances = in_melee(field.rules, *troops, ours), in_melee(field.rules, *troops[::-1], theirs)
     fates = exchange(table, *stances, "melee", names)
     if field.now.in_force:
-        return _turned(field, i, fates[0]), _turned(field, enemy, fates[1])
+        return _turned(field, table, i, fates[0]), _turned(field, table, enemy, fates[1])
     return fates
 
 
@@ -151,7 +154,7 @@ def fight(field: Field, table: Table, i: int, enemy: int) -> None:
             continue
         for flanker in (near.left, near.right, near.rear):
             if flanker not in (NOBODY, loser):
-                recoil(field, table, flanker, "combat")
+                suffer(field, table, flanker, _turned(field, table, flanker, "recoils"), "combat")
         far = pursuit(field.rules, field.troops[winner], field.troops[loser])
         if far and near.opponent == loser:
             pursue(field, table, winner, far)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import dist, hypot
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from warlore.board import tabletop_boxes as boxes
 from warlore.board import tabletop_crowd as crowd
@@ -100,7 +101,7 @@ def carried(bases: Sequence[Base], to: Base) -> list[Base]:
 
 
 def _movers(field: Field, names: Sequence[str]) -> list[int]:
-    movers = [field.find(name, field.now.player) for name in names]
+    movers = field.group(names)
     if not movers or len(set(movers)) < len(movers):
         raise Illegal("name each element that moves, once")
     for i in movers:
@@ -220,14 +221,15 @@ class _Going:
             if field.troops[i].no_charge and in_front(field, to, 1 - self.side):
                 raise Illegal(f"{field.elements[i].name} may not move into contact", MOVING)
         free = not now.road_used and self.on_road(places[0]) and field.rules.pips.free_road_move
+        # What Unwieldy costs is printed, so the stand-in's free move does not waive it.
+        free = free and not any(field.troops[i].extra_pips for i in self.movers)
         pips, left = (
             0 if free else cost(field, self.movers),
             now.pips[field.elements[self.movers[0]].command],
         )
         if pips > left:
-            raise Illegal(
-                f"this move costs {pips} PIPs, and its command has {left} to move with", PIPS
-            )
+            price = f"this move costs {pips} PIP{'s' * (pips > 1)}"
+            raise Illegal(f"{price}, and its command has {left} to move with", PIPS)
         return Plan(self.movers, places, pips, free)
 
 
@@ -297,12 +299,18 @@ def plan(field: Field, order: Manoeuvre) -> Plan:
     return known  # type: ignore[no-any-return]
 
 
+def _tell(field: Field, table: Table, order: Manoeuvre, move: Plan) -> None:
+    first, names = field.elements[move.movers[0]], [field.elements[i].name for i in move.movers]
+    order = order if isinstance(order, Move) else replace(order, elements=tuple(names))
+    done = f"Advance {listed(names)}" if isinstance(order, Advance) and not order.wheel else order
+    far = first.base.travel(move.places[0])
+    table.log(f"{done}: {far:.1f} BW, for {move.cost} PIP{'s' * (move.cost != 1)}.", MOVING)
+
+
 def make(field: Field, table: Table, order: Manoeuvre, move: Plan) -> None:
     now, first = field.now, field.elements[move.movers[0]]
     if table.telling:
-        far, names = first.base.travel(move.places[0]), listed(order.pieces())
-        done = f"Advance {names}" if isinstance(order, Advance) and not order.wheel else order
-        table.log(f"{done}: {far:.1f} BW, for {move.cost} PIP{'s' * (move.cost != 1)}.", MOVING)
+        _tell(field, table, order, move)
     hurried = []
     for i, to in zip(move.movers, move.places, strict=True):
         row, element = field.troops[i].row, field.elements[i]

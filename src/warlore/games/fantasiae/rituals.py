@@ -24,7 +24,7 @@ from warlore.games.fantasiae.magic import CASTING
 from warlore.games.fantasiae.outcomes import destroy
 from warlore.games.fantasiae.pieces import MAX_ELEMENTS, Element
 from warlore.games.fantasiae.rows import LASTING, Lasts, Rite, is_personality
-from warlore.games.fantasiae.troops import letters, profile
+from warlore.games.fantasiae.troops import born_with, letters, profile
 
 _AROUND = sorted(product(range(-3, 4), repeat=2), key=lambda step: (hypot(*step), -step[0]))
 """Where summoned elements may appear, ahead and to the right of the place named."""
@@ -71,14 +71,19 @@ def patch_size(row: Rite) -> float:
 def _on_ground(field: Field, order: Enact, row: Rite, circle: Circle) -> Working:
     caster, size, piece = field.elements[circle.mage].base, patch_size(row), None
     table = field.now.table
+    if order.target:
+        at = field.elements[field.find(order.target)].base
+        order = replace(order, x=at.x, y=at.y)
     if order.terrain:
-        if not size or order.terrain > len(table.terrain):
-            raise Illegal(f"{row.name} cannot be cast on terrain {order.terrain}", row.name)
+        if not size:
+            raise Illegal(f"{row.name} cannot be cast on a piece of terrain", row.name)
+        if order.terrain > len(table.terrain):
+            raise Illegal(f"there is no terrain {order.terrain}: look lists the pieces")
         piece = table.terrain[order.terrain - 1]
         spot = piece.shape.representative_point()
         place, apart = Base(spot.x, spot.y, caster.facing), piece.distance(caster)
     elif order.x is None or order.y is None or order.x > table.width or order.y > table.depth:
-        raise Illegal(f"{row.name} needs a point on the table, as x and y", row.name)
+        raise Illegal(f"{row.name} needs a point on the table: an element, or x= and y=", row.name)
     elif (order.size or 0) > size:
         raise Illegal(f"the patch may be no larger than {size:g} BW", row.name)
     else:
@@ -100,6 +105,8 @@ def prepare(field: Field, order: Enact) -> Working:
     if row.target == "ground":
         return _on_ground(field, order, row, circle)
     target, size = NOBODY, patch_size(row)
+    if row.target == "none" and order.target:
+        raise Illegal(f"{row.name} takes no target")
     if row.target != "none":
         if not order.target:
             raise Illegal(f"{row.name} needs a target", row.name)
@@ -154,6 +161,7 @@ def _summon(field: Field, table: Table, effect: effects.Summon, place: Base, mag
                 caster.command,
                 spot,
                 "summoned",
+                traits=born_with(field.rules, effect.what),
                 personality=personality,
             )
         )
@@ -214,7 +222,7 @@ def told(field: Field, lasting: InForce) -> str:
 def enact(field: Field, table: Table, order: Enact, work: Working) -> None:
     circle, player = work.circle, field.now.player
     if table.telling:
-        table.log(f"{order}.", magic.PROCEDURE)
+        table.log(f"{replace(order, ritual=work.rite.name)}.", magic.PROCEDURE)
     pay(field, circle)
     rolled = magic.ritual(table, circle.pips, work.rite.difficulty, len(circle.aiding))
     field.count(player, rituals_tried=1, rituals_worked=(work.rite.name,) * rolled.success)

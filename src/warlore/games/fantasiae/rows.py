@@ -289,6 +289,7 @@ def check(rules: Rules) -> None:
     for key, names, among in (
         ("troops.counts_as", rules.troops.counts_as.values(), types),
         ("troops.ranged_factor", rules.troops.ranged_factor, types),
+        ("troops.printed_traits", rules.troops.printed_traits, known),
         ("army.personalities", rules.army.personalities, known),
         ("army.fantasy", rules.army.fantasy, known),
     ):

@@ -52,12 +52,20 @@ def letters(row: Troop) -> str:
     return re.sub(r"[\W\d_]", "", row.short or row.name[:2]) or "El"
 
 
+def born_with(rules: Rules, name: str) -> tuple[str, ...]:
+    """The traits that go with a name, beyond those of the type that it counts as."""
+    printed = rules.troops.printed_traits.items()
+    return tuple(trait for each, traits in printed if slug(each) == slug(name) for trait in traits)
+
+
 @remembered
 def profile(
     rules: Rules, kind: str, added: tuple[str, ...] = (), removed: tuple[str, ...] = ()
 ) -> Profile:
     row: Troop = rules.troops.types[named_type(rules, kind)]
-    names = {pick("trait", name, rules.traits) for name in (*row.traits, *added)}
+    names = {
+        pick("trait", name, rules.traits) for name in (*row.traits, *born_with(rules, kind), *added)
+    }
     traits: list[Trait] = [
         rules.traits[n] for n in sorted(names) if slug(n) not in map(slug, removed)
     ]
