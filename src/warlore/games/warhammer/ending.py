@@ -33,6 +33,10 @@ def end_phase(table: Table, battle: Battle, by_miscast: bool = False) -> Battle:
         emptied = replace(side, dice=0, personal=(), retainable=None)
         battle = battle.with_side(number, emptied, retained=held if any(held) else ())
     battle = replace(battle, tried=(), finished=(), pending=None)
+    if last and battle.form == "full":
+        both = zip(battle.armies, battle.sides, strict=True)
+        worths = "; ".join(f"{army.name} {side.worth:g}" for army, side in both)
+        table.log(f"The worth of each army's spells, less its miscasts: {worths}.")
     if last:
         return replace(battle, stage="over")
     return replace(battle, stage="winds", phase=battle.phase + 1)
