@@ -1,8 +1,9 @@
 """SVG as text, in which a user's words can only ever be text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from html import escape
+from xml.etree import ElementTree
 
 PAPER = "#f4efe2"
 INK = "#23201a"
@@ -46,6 +47,40 @@ def points(corners: Iterable[tuple[float, float]]) -> str:
 def piece(name: str, label: str, *children: str) -> str:
     """Something that a player can pick, by pointer or keyboard."""
     return element("g", title(label), *children, data_piece=name, tabindex=0, role="button")
+
+
+def ghosts(drawing: str, names: Container[str]) -> str:
+    """Only these pieces of a drawing, faint, to lay over another."""
+
+    def kept(node: ElementTree.Element, inside: bool) -> str:
+        inside = inside or node.get("data-piece") in names
+        children = "".join(kept(child, inside) for child in node)
+        if not (inside or children):
+            return ""
+        tag = node.tag.rpartition("}")[2]
+        if tag in ("svg", "g"):  # Without what makes it a piece, or a drawing of its own.
+            return element("g", children, transform=node.get("transform"))
+        return element(tag, _safe(node.text or ""), children, **node.attrib)
+
+    faint = {"class_": "ghost", "opacity": 0.55, "pointer_events": "none", "aria_hidden": "true"}
+    return element("g", kept(ElementTree.fromstring(drawing), False), **faint)
+
+
+def spot(x: float, y: float) -> str:
+    """Marks a point with a dot in a ring, of one size whatever the drawing's measure."""
+    dot = {"d": f"M{x:.3f} {y:.3f}h.001", "stroke_linecap": "round", "pointer_events": "none"}
+    return "".join(
+        element(
+            "path", stroke=colour, stroke_width=width, vector_effect="non-scaling-stroke", **dot
+        )
+        for colour, width in ((INK, 12), ("white", 8), (INK, 4))
+    )
+
+
+def overlaid(drawing: str, *layers: str) -> str:
+    """A whole drawing, with more on top."""
+    body, end, rest = drawing.rpartition("</svg>")
+    return "".join([body, *layers, end, rest]) if end else drawing
 
 
 def picture(

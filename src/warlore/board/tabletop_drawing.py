@@ -10,6 +10,8 @@ from warlore.board.tabletop import Area, Base, Point, Tabletop
 CLOTH = "#e3e6c6"
 MARGIN = 0.03
 """Around the table, as a share of its width."""
+HEAVIEST = 6.0
+"""A base wider than this has edges no heavier."""
 
 
 def terrain(area: Area, fill: str, size: float, label: str = "", warning: bool = False) -> str:
@@ -46,7 +48,7 @@ def piece(
     signs set behind it.
     """
     colour, solid = svg.SIDES[side % len(svg.SIDES)], side % 2 == 0
-    label, unit = label or name, min(base.width, 2 * base.depth)
+    label, unit = label or name, min(base.width, 2 * base.depth, HEAVIEST)
     left, right, *_ = base.corners
     body = svg.element(
         "polygon",
@@ -98,10 +100,17 @@ def _dashed(tag: str, points: Sequence[Point], size: float, colour: str) -> str:
     )
 
 
-def ring(base: Base, reach: float, label: str, size: float, colour: str = svg.INK) -> str:
-    """The line that is this far from the nearest point of a base."""
+def ring(
+    base: Base, reach: float, label: str, size: float, colour: str = svg.INK, place: int = 0
+) -> str:
+    """The line that is this far from the nearest point of a base.
+
+    Its label is ahead, behind, or to either side, by `place`, so that several keep apart.
+    """
     outline = [(x, y) for x, y in shapely.get_coordinates(base.shape.buffer(reach, quad_segs=8))]
-    named = note(label, base.point(base.depth / 2 + reach), size)
+    along, across = base.depth / 2 + reach, base.width / 2 + reach
+    at = ((along, 0.0), (-along, 0.0), (0.0, across), (0.0, -across))[place % 4]
+    named = note(label, base.point(*at), size)
     return _dashed("polygon", outline, size, colour) + named
 
 

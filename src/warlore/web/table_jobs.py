@@ -1,5 +1,6 @@
 """What the table page asks of a saved game. Each of these runs in a worker process."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, reduce
 from operator import or_
@@ -8,12 +9,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from warlore.board import svg
+from warlore.dice import NeedDice, ThrownDice
 from warlore.engine import registry
 from warlore.engine.convert import convert, typed_faces
 from warlore.engine.files import File
-from warlore.engine.referee import Line
+from warlore.engine.referee import Line, Referee
 from warlore.engine.report import Report
-from warlore.engine.table import Action, few_of_each
+from warlore.engine.table import Action, State, few_of_each
 from warlore.errors import BadInput
 from warlore.lab import formats
 from warlore.store import shelf
@@ -56,6 +59,7 @@ class View(NamedTuple):
     drawing: str
     position: str
     log: Sequence[Line]
+    house_rules: bool
 
 
 @lru_cache(maxsize=32)
@@ -124,6 +128,7 @@ def view(sight: Sight) -> View:
             *match.log(max(0, match.moment - 5 * LOG_LENGTH)),
             *(match.throw.so_far if match.throw else ()),
         ][-LOG_LENGTH:],
+        bool(match.rules.rulebook.houses),
     )
 
 
@@ -154,12 +159,25 @@ def _action(match: Match, sight: Sight, moment: int, data: Mapping[str, Any]) ->
     return action
 
 
-def forecast(sight: Sight, moment: int, data: Mapping[str, Any]) -> tuple[Offer, str]:
-    """An action checked, and its odds if dice will decide it."""
+def _ghost(match: Match, action: Action) -> str:
+    """The acting pieces, drawn where they would end up. Nothing, if dice come into it."""
+    try:
+        after = Referee(match.rules, ThrownDice(()), lambda *_: action).step(match.state)
+    except NeedDice:
+        return ""
+    drawn = isinstance(after, State) and match.play.draw(after, match.rules, match.viewer)
+    return svg.ghosts(drawn, action.pieces()) if drawn else ""
+
+
+def forecast(
+    sight: Sight, moment: int, data: Mapping[str, Any], drawn: bool = False
+) -> tuple[Offer, str, str]:
+    """An action checked, its odds if dice will decide it, and if `drawn`, its ghost."""
     match = _match(sight.name)
     action = _action(match, sight, moment, data)
     odds = match.forecast(action)
-    return _offer(action), formats.html_body(Report("", [odds])) if odds else ""
+    table = formats.html_body(Report("", [odds])) if odds else ""
+    return _offer(action), table, _ghost(match, action) if drawn else ""
 
 
 def act(sight: Sight, moment: int, data: Mapping[str, Any]) -> View:
@@ -168,8 +186,16 @@ def act(sight: Sight, moment: int, data: Mapping[str, Any]) -> View:
     return view(Sight(sight.name, sight.seat))
 
 
+def _faces(text: str, throw: Throw | None) -> Sequence[int]:
+    """A phone's keypad has no space, and may have no comma: `642` and `6.4.2` are three dice."""
+    if throw and max(throw.faces) < 10:
+        text = re.sub(r"(?<=\d)(?=\d)", ",", text)
+    return typed_faces(text.replace(".", ",").strip(", "))
+
+
 def give_dice(sight: Sight, moment: int, faces: str | None) -> View:
-    _match(sight.name).give_dice(None if faces is None else typed_faces(faces), moment)
+    match = _match(sight.name)
+    match.give_dice(None if faces is None else _faces(faces, match.throw), moment)
     return view(sight)
 
 

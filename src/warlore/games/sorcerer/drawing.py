@@ -162,7 +162,7 @@ def _tray(world: World, picked: Stack) -> tuple[list[str], float]:
         x, y = TRAY * (column + 0.55), TRAY * 1.15 * row + 28
         counter = [_ring((x, y), 27, stroke=svg.HIGHLIGHT, stroke_width=5)] * (unit in picked)
         counter += _counter(unit, (x, y), 19)
-        counter.append(svg.text(f"{unit.hex}·{world.points(unit)}", x, y + 35, 12))
+        parts.append(svg.text(f"{unit.hex}·{world.points(unit)}", x, y + 35, 12))
         parts.append(_pickable(world, unit, world.label(unit), counter, pick=True))
         height = y + 46
     return parts, height

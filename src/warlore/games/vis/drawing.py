@@ -146,9 +146,10 @@ def draw(position: Position, rules: Rules, viewer: int, picked: Sequence[str]) -
                 drawing.path([base.place.front, moment.to.front], size, svg.SIDES[base.side])
             )
     for piece in (piece for piece in pieces if piece.id in picked):
-        for what, origin, reach in _rings(rules, position, piece):
+        for place, (what, origin, reach) in enumerate(_rings(rules, position, piece)):
             if reach:
-                layers.append(drawing.ring(origin, reach, f"{what} {position.scale(reach)}", size))
+                label = f"{what} {position.scale(reach)}"
+                layers.append(drawing.ring(origin, reach, label, size, place=place))
     times = position.scale.times  # The picture is ruled, and pointed at, in the players' measure.
     measured = Tabletop(position.tabletop.width * times, position.tabletop.depth * times)
     scaled = svg.element("g", *layers, transform=f"scale({times:g})")

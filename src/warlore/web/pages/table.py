@@ -4,12 +4,15 @@ import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
+from importlib.resources import files
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 from nicegui import events, ui
 
+from warlore.board import svg
 from warlore.engine import registry
+from warlore.engine.game import Play
 from warlore.errors import BadInput
 from warlore.store import shelf
 from warlore.web import table_jobs as jobs
@@ -24,32 +27,11 @@ T = TypeVar("T")
 WATCH_EVERY = 0.4
 """Seconds between looks at the saved game, for what other devices and the terminal have done."""
 ZOOMS = (100, 160, 250, 400)
+SMALLEST_PIECE = 16
+"""In pixels. Picking a smaller one zooms in on it."""
+NEWS_LENGTH = 4
 
-# Tells the server which piece was chosen, and where in the drawing's own measure.
-_POINT = """(event) => {
-  if (event.type === 'keydown' && event.key !== 'Enter') return;
-  const svg = event.currentTarget.querySelector('svg');
-  const piece = event.target.closest('[data-piece]');
-  if (!svg) return;
-  const box = event.target.getBoundingClientRect(), keyed = event.type === 'keydown';
-  const at = new DOMPoint(keyed ? box.x + box.width / 2 : event.clientX,
-                          keyed ? box.y + box.height / 2 : event.clientY)
-    .matrixTransform(svg.getScreenCTM().inverse());
-  emit({piece: piece ? piece.dataset.piece : '', x: at.x, y: at.y});
-}"""
-_CENTRE = """(id, names) => {
-  const drawing = getHtmlElement(id), port = drawing.parentElement;
-  const pieces = [...drawing.querySelectorAll('[data-piece]')];
-  const piece = pieces.find((each) => names.includes(each.dataset.piece)) || drawing;
-  const at = piece.getBoundingClientRect(), frame = port.getBoundingClientRect();
-  port.scrollBy(at.x + at.width / 2 - frame.x - frame.width / 2,
-                at.y + at.height / 2 - frame.y - frame.height / 2);
-}"""
-# One handler serves every button, and says which position the button was shown with.
-_PRESS = """(event) => {
-  const button = event.target.closest('button');
-  if (button) emit({index: +button.dataset.index, shown: +button.dataset.shown});
-}"""
+_SCRIPT = files(__package__).joinpath("table.js").read_text("utf-8")
 
 
 class _Table:
@@ -59,6 +41,10 @@ class _Table:
         self.pending: Offer | None = None
         self.listings = self.seen = 0
         self.working = False
+        self.about: dict[str, str] = {}
+        self.spot = ""
+        """Marks where the tap fell that the pending action came from."""
+        self.has_ground = type(self.game.play).actions_at is not Play.actions_at
         self.path = shelf.find(sight.name)
         with box("table-top" if view.drawing else "table-top undrawn") as self.whole:
             with box("stack"):
@@ -66,7 +52,7 @@ class _Table:
                 with box("card position"):
                     self.position = ui.html(sanitize=False)
             with box("stack"):
-                with box("card"):
+                with box("card acting"):
                     self._lay_out_actions()
                 with box("card"):
                     heading("The log, latest first")
@@ -80,32 +66,32 @@ class _Table:
             with box("viewport"):
                 self.drawing = ui.html(sanitize=False).classes("drawing")
             for kind in ("click", "keydown"):
-                self.drawing.on(kind, self.point, js_handler=_POINT)
-            with box("buttons"):
-                zoom = ui.toggle({z: f"{z}%" for z in ZOOMS}, value=100).props(
-                    "dense flat no-caps aria-label=Zoom"
-                )
-                zoom.on_value_change(self.zoom)
+                self.drawing.on(kind, self.point, js_handler="(e) => tablePoint(e, emit)")
+            with box("buttons" if self.has_ground else "hidden"):
+                self.scale = ui.toggle({z: f"{z}%" for z in ZOOMS}, value=100, on_change=self.zoom)
+                self.scale.props("dense flat no-caps role=group aria-label=Zoom")
                 self.several = ui.switch("Pick several")
 
     def _lay_out_actions(self) -> None:
+        self.news = ui.html(sanitize=False).classes("news").props("aria-hidden=true")
         self.prompt = ui.label().classes("prompt").props("role=status")
-        self.problem = ui.html(sanitize=False)
+        self.problem = ui.html(sanitize=False).classes("problem")
+        self.problem.on("click", lambda: self.problem.set_content(""))
         with box("pending") as self.proposal:
             self.proposed = ui.label().classes("prompt")
             self.odds = ui.html(sanitize=False)
             with box("buttons"):
                 ui.button("Do it", on_click=self.commit)
                 plain_button("Think again", partial(self.look, picked=()))
-        with box("buttons") as self.throwing:
-            self.faces = ui.input("The dice thrown").props("inputmode=decimal")
+        with box("buttons throwing") as self.throwing:
+            self.faces = ui.input("The dice thrown").props("inputmode=decimal autocomplete=off")
             self.faces.on("keydown.enter", self.enter_dice)
             ui.button("Enter them", on_click=self.enter_dice)
             plain_button("Roll for me", lambda: self.step(jobs.give_dice, None))
         with box("stack") as self.choosing:
             self.picked = ui.label().classes("quiet")
             self.buttons = ui.html(sanitize=False).classes("offers")
-            self.buttons.on("click", self.press, js_handler=_PRESS)
+            self.buttons.on("click", self.press, js_handler="(e) => tablePress(e, emit)")
             self.search = ui.input("Find an option", on_change=lambda e: self.look(search=e.value))
             self.search.props("debounce=150")
             with ui.expansion("Type in an action"):
@@ -135,7 +121,8 @@ class _Table:
     def show(self, view: View) -> None:
         if view.moment != self.view.moment:
             self.advice.show(Answer(""))
-        self.view, self.pending = view, None
+            self.problem.content = ""
+        self.view, self.pending, self.spot = view, None, ""
         self.whole.props["data-moment"] = view.moment
         self.prompt.text, self.drawing.content = view.prompt, view.drawing
         self.position.content = view.position
@@ -143,23 +130,28 @@ class _Table:
             f"<p>{escape(line.text)} <cite>{escape(line.rule)}</cite></p>"
             for line in reversed(view.log)
         )
+        self.news.content = "".join(f"<p>{escape(n.text)}</p>" for n in view.log[-NEWS_LENGTH:])
         self.proposal.visible, self.throwing.visible = False, bool(view.throw)
         self.choosing.visible = self.advise.visible = view.may_act
         self.search.visible = bool(view.more or self.sight.search)
         self.undo.enabled = view.can_undo
-        hint = (
-            "Tap a piece, then where it should go or what it should act on."
-            if view.pickable
-            else ""
-        )
-        self.picked.text = f"Picked: {', '.join(self.sight.picked)}" if self.sight.picked else hint
+        self.picked.text = self._hint()
         self.offer(view.offers)
+
+    def _hint(self) -> str:
+        if len(picked := self.sight.picked) == 1:
+            return f"Picked: {self.about.get(picked[0]) or picked[0]}"
+        if picked:
+            return f"Picked: {', '.join(picked)}"
+        if self.has_ground:
+            return "Tap a piece, then where it should go or what it should act on."
+        return "Tap a piece to see only its options." if self.view.pickable else ""
 
     def zoom(self, event: events.ValueChangeEventArguments[Any]) -> None:
         """Keeps the picked piece in sight, or else one that can act."""
         self.drawing.style(f"width: {event.value}%")
-        names = json.dumps([*self.sight.picked, *self.view.pickable][:1])
-        ui.run_javascript(f"setTimeout(() => ({_CENTRE})({self.drawing.id}, {names}))")
+        name = json.dumps([*self.sight.picked, *self.view.pickable, ""][0])
+        ui.run_javascript(f"setTimeout(() => tableCentre({name}))")
 
     def offer(self, offers: Sequence[Offer]) -> None:
         self.offers, self.listings = offers, self.listings + 1
@@ -197,14 +189,14 @@ class _Table:
         """Change the game. A second press while the first is under way does nothing."""
         if self.working:
             return
-        self.working = True
+        self.working = self.whole.props["aria-busy"] = True
         try:
             if view := await self.run(partial(job, self.sight, self.view.moment, *more)):
                 self.sight = Sight(self.sight.name, self.sight.seat)
                 self.faces.value = self.search.value = ""
                 self.show(view)
         finally:
-            self.working = False
+            self.working = self.whole.props["aria-busy"] = False
 
     async def enter_dice(self) -> None:
         await self.step(jobs.give_dice, self.faces.value)
@@ -216,33 +208,49 @@ class _Table:
     async def propose(self, action: dict[str, Any], at_once: bool = False) -> None:
         """Show an action's odds, to be confirmed. `at_once` skips that if no dice decide it."""
         moment = self.view.moment
-        checked = await self.run(partial(jobs.forecast, self.sight, moment, action))
+        checked = await self.run(partial(jobs.forecast, self.sight, moment, action, not at_once))
         if checked and moment == self.view.moment:
-            self.pending, self.odds.content = checked
+            self.pending, self.odds.content, ghost = checked
             if at_once and not self.odds.content:
                 await self.commit()
             else:
                 self.proposed.text, self.proposal.visible = self.pending.label, True
+                self.drawing.content = svg.overlaid(self.view.drawing, ghost, self.spot)
 
     async def press(self, event: events.GenericEventArguments) -> None:
         if event.args["shown"] == self.listings:
-            await self.propose(self.offers[event.args["index"]].action, at_once=True)
+            action = self.offers[event.args["index"]].action
+            await self.propose(action, at_once=not self.spot)
 
     async def point(self, event: events.GenericEventArguments) -> None:
         piece, picked = str(event.args["piece"]), self.sight.picked
+        self.about[piece] = str(event.args["about"])
+        own = piece in self.view.pickable or not self.view.pickable
         if piece in picked:
             await self.look(picked=tuple(other for other in picked if other != piece))
-        elif piece and (not picked or self.several.value):
+        elif piece and (not picked or (self.several.value and own)):
             await self.look(picked=(*picked, piece))
+            if self.scale.value == 100 and 0 < (pixels := event.args["pixels"]) < SMALLEST_PIECE:
+                self.scale.value = ZOOMS[-1] if pixels < SMALLEST_PIECE * 0.75 else ZOOMS[-2]
         elif piece in self.view.pickable:
             await self.look(picked=(piece,))
-        elif offers := await self.run(
-            partial(jobs.pointed, self.sight, float(event.args["x"]), float(event.args["y"]))
-        ):
-            self.offer(offers[1:])
+        elif picked:
+            await self.aim(piece, float(event.args["x"]), float(event.args["y"]))
+
+    async def aim(self, piece: str, x: float, y: float) -> None:
+        """Propose what a tap there could mean for the picked pieces."""
+        offers = await self.run(partial(jobs.pointed, self.sight, x, y))
+        if offers:
+            self.spot = svg.spot(x, y)
+            self.offer(offers if len(offers) > 1 else ())
             await self.propose(offers[0].action)
         elif piece:
-            await self.look(picked=(piece,))
+            await self.look(picked=(*self.sight.picked, piece) if self.several.value else (piece,))
+        else:
+            self.show(self.view)  # Or the last tap's action would seem to be this one's.
+            if offers is not None and self.has_ground:
+                names = ", ".join(self.sight.picked)
+                self.problem.content = refusal(BadInput(f"{names} can do nothing there now."))
 
 
 async def page(name: str, seat: int | None = None) -> None:
@@ -252,5 +260,8 @@ async def page(name: str, seat: int | None = None) -> None:
         except BadInput as problem:
             ui.html(refusal(problem), sanitize=False)
             return
+        ui.add_head_html(f"<script>{_SCRIPT}</script>")
         heading(" against ".join(view.players), "h1")
+        if view.house_rules:
+            ui.label("Played under house rules.").classes("lead")
         _Table(Sight(name, seat), view)
