@@ -12,6 +12,7 @@ import pytest
 
 from tests.web.serving import serving
 from warlore import BadInput, TooBig
+from warlore.board import svg
 from warlore.games.fantasiae.lists import examples
 from warlore.store.savefile import Stale
 from warlore.web import table_jobs
@@ -114,6 +115,27 @@ def test_an_action_from_a_position_that_has_gone_is_refused():
     with pytest.raises(Stale):
         table_jobs.act(sight, shown.moment, shown.offers[0].action)
     assert table_jobs.view(sight).moment == after.moment
+
+
+@pytest.mark.parametrize("typed", ["642", "6.4.2", "6, 4, 2,", "6 4 2"])
+def test_dice_can_be_typed_on_a_keypad_with_no_space(typed):
+    sight = table_jobs.Sight(table_jobs.begin("warhammer", "", {}, [], [], True))
+    shown = table_jobs.view(sight)
+    shown = table_jobs.act(sight, shown.moment, shown.offers[0].action)
+    after = table_jobs.give_dice(sight, shown.moment, typed)
+    assert any("6, 4, 2" in line.text for line in after.log)
+
+
+def test_a_ghost_holds_only_its_pieces_and_their_words_stay_text():
+    pieces = [svg.piece(name, name, svg.text(name, 0, 0, 1)) for name in ("<b>", "hidden")]
+    ghost = svg.ghosts(svg.picture("A table", (0, 0, 1, 1), *pieces), ["<b>"])
+    assert "&lt;b&gt;</text>" in ghost
+    assert not any(word in ghost for word in ("<b>", "hidden</", "data-piece"))
+
+
+def test_a_malformed_request_is_bad_input_like_any_other(server):
+    refused = fetch(server, "/api/dice", {"dice": "d6"})
+    assert refused.status == 400 and "expression" in json.load(refused)["detail"]
 
 
 def test_a_heavy_job_is_limited_and_holds_up_nobody():

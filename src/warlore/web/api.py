@@ -1,11 +1,13 @@
 """The JSON API. Each answer is what the same command gives with --json."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
@@ -16,7 +18,9 @@ from warlore.lab.formats import as_html
 from warlore.web import jobs
 from warlore.web.workers import PATIENT, QUICK, Workers
 
-router = APIRouter(prefix="/api", responses={400: {"description": "Bad input, told in `detail`."}})
+router = APIRouter(
+    prefix="/api", responses={"4XX": {"description": "400 for bad input, told in `detail`."}}
+)
 
 
 class _Strict(BaseModel):
@@ -28,11 +32,17 @@ class _Asked(_Strict):
     house: str = Field("", description="The text of a house-rule file.")
 
 
+def _example(**body: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [body]})
+
+
 class Odds(_Asked):
+    model_config = _example(procedure="vis.morale", parameters={"strength": 8})
     procedure: str = Field(description="Such as warhammer.winds.")
 
 
 class Dice(_Strict):
+    model_config = _example(expression="3d6kl2 <= 7")
     expression: str = Field(description="Dice notation, such as 4d6kh3.")
 
 
@@ -48,6 +58,16 @@ class WithFiles(_Asked):
     def job(self, command: str) -> Callable[[], bytes]:
         files = [File(f.name, f.base64 or f.text.encode(errors="replace")) for f in self.files]
         return partial(jobs.errand_json, command, files, self.parameters, self.house)
+
+
+class Duel(WithFiles):
+    model_config = _example(parameters={"phase": 1, "power": 8, "dispel": 5})
+
+
+class Army(WithFiles):
+    model_config = _example(
+        files=[{"name": "mine.csv", "text": "Troops,Number,Points\nKnights,4,5"}]
+    )
 
 
 async def _json(workers: Workers, job: Callable[[], bytes]) -> Response:
@@ -75,13 +95,13 @@ async def dice(asked: Dice) -> Response:
 
 
 @router.post("/duel")
-async def duel(asked: WithFiles) -> Response:
+async def duel(asked: Duel) -> Response:
     """The `value` of a Warhammer magic duel with best play, from a duel file or two rosters."""
     return await _json(PATIENT, asked.job("duel"))
 
 
 @router.post("/army")
-async def army(asked: WithFiles) -> Response:
+async def army(asked: Army) -> Response:
     """Reads and checks army lists or rosters, and gives `armies`."""
     return await _json(QUICK, asked.job("army"))
 
@@ -93,10 +113,17 @@ def docs(request: Request) -> HTMLResponse:
     blocks: list[Block] = [Text("The OpenAPI schema is at /api/openapi.json. Bad input gives 400.")]
     for path, methods in schema["paths"].items():
         for method, operation in methods.items():
-            blocks += [Text(f"{method.upper()} {path}", "heading"), Text(operation["description"])]
+            blocks += [
+                Text(f"{method.upper()} {path}", "heading"),
+                Text(operation["description"].replace("`", "")),
+            ]
+            call = f"curl {str(request.base_url).rstrip('/')}{path}"
             if body := operation.get("requestBody"):
                 name = body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
-                blocks.append(_fields(schema["components"]["schemas"][name]))
+                model = schema["components"]["schemas"][name]
+                blocks.append(_fields(model))
+                call += f" --json '{json.dumps(model['examples'][0])}'"
+            blocks.append(Text(call, "command"))
     blocks += [Text("Upload", "heading"), _fields(schema["components"]["schemas"]["Upload"])]
     return HTMLResponse(as_html(Report("The warlore API", blocks)))
 
@@ -107,6 +134,12 @@ def _fields(schema: dict[str, Any]) -> Grid:
         for name, its in schema["properties"].items()
     ]
     return Grid(["Field", "Type", "Required", "Is"], rows)
+
+
+def _malformed(_: Request, error: Any) -> Response:
+    """In the same shape as any other bad input, in place of FastAPI's 422."""
+    faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+    return JSONResponse({"detail": "; ".join(faults)}, 400)
 
 
 def application(lifespan: Any) -> FastAPI:
@@ -122,4 +155,5 @@ def application(lifespan: Any) -> FastAPI:
     app.add_exception_handler(
         BadInput, lambda _, problem: JSONResponse({"detail": str(problem)}, 400)
     )
+    app.add_exception_handler(RequestValidationError, _malformed)
     return app
