@@ -50,9 +50,15 @@ def test_odds_follow_the_form_and_the_address_holds_the_question(visit):
     ties = re.compile(r"ties\s*13.9%")
     expect(page.locator(".report").first).to_contain_text(ties)
     expect(page.locator(".charts svg").first).to_contain_text("chance, %")
-    expect(visit(page.url).locator(".report").first).to_contain_text(ties)
+    page = visit(page.url)
+    expect(page.locator(".report").first).to_contain_text(ties)
     page.get_by_role("tab", name="Heat map").click()
     expect(page.get_by_text("b down, a across")).to_be_visible()
+    choose(page, "Down", "A")
+    choose(page, "Across", "B")
+    expect(page).to_have_url(re.compile("across=b"))
+    page = visit(page.url)
+    expect(page.get_by_text("a down, b across")).to_be_visible()
     page.get_by_role("tab", name="Odds").click()
     page.get_by_label("A", exact=True).fill("999")
     expect(page.get_by_role("alert")).to_contain_text("a: expected a whole number")
@@ -99,6 +105,7 @@ def test_a_duel_from_two_rosters(device):
     page = device("/duel")
     page.locator("input[type=file]").first.set_input_files([roster("North"), roster("South")])
     expect(page.get_by_role("heading", name="North against South").first).to_be_visible()
+    expect(page.get_by_role("button", name="Download the duel file")).to_be_hidden()
 
 
 def test_a_list_pasted_or_uploaded_shows_each_finding_on_its_row(visit):
@@ -118,6 +125,8 @@ def test_a_house_rule_from_the_form_to_the_sheet(visit):
     page.get_by_role("tab", name="Audit").click()
     press(page, "Run the audit")
     expect(page.get_by_text("The winner can lose more than the loser")).to_be_visible()
+    link = page.get_by_role("link", name="See the odds").first
+    expect(link).to_have_attribute("href", re.compile(r"^/odds\?rule=vis.*rounding"))
     page.get_by_role("tab", name="Keep and use").click()
     assert tomllib.loads(downloaded(page, "Download the TOML").decode()) == {
         "challenge": {"rounding": "down"}
@@ -137,6 +146,24 @@ def test_a_ritual_added_through_a_form(device):
     page.get_by_label("Text").fill("All tremble")
     expect(page).to_have_url(re.compile("All\\+tremble"))
     expect(page.get_by_text("Changes in force: 1.")).to_be_visible()
+
+
+def test_a_troop_type_counts_once_added_and_can_be_asked_about(device):
+    page = device("/house?game=fantasiae")
+    page.locator(".sections").get_by_text("Troops: types").click()
+    page.get_by_label("Or name a new one").fill("Ents")
+    press(page, "Add it")
+    expect(page.get_by_text("Changes in force: 1.")).to_be_visible()
+    page.locator(".sticky").get_by_label("Target", exact=True).fill("Ent")
+    expect(page.get_by_role("option", name="Ents", exact=True)).to_be_visible()
+
+
+def test_a_value_is_found_and_the_odds_turn_to_a_rule_that_reads_it(device):
+    page = device("/house?game=warhammer")
+    page.get_by_label("Find a value").fill("miscast ones")
+    page.get_by_label("casting.miscast_ones", exact=True).fill("3")
+    expect(page.get_by_text("Changed from 2")).to_be_visible()
+    expect(page.get_by_role("row").filter(has_text="miscast").first).to_contain_text("-6.9")
 
 
 def test_a_spell_of_a_new_lore_added_through_a_form(device):
@@ -216,15 +243,30 @@ def test_a_piece_is_picked_and_moved_by_pointer(visit, server, game, request):
     piece = page.locator(f'[data-piece="{name}"]').last
     piece.focus()
     page.keyboard.press("Enter")
-    expect(page.get_by_text(f"Picked: {name}")).to_be_visible()
+    expect(page.get_by_text(re.compile(f"Picked: .*{name}"))).to_be_visible()
+    expect(page.locator(f'[data-piece="{name}"]:focus')).to_have_count(1)
+    if game == "fantasiae" and page.viewport_size["width"] < 500:  # Too small for a finger.
+        expect(page.locator(".drawing")).to_have_attribute("style", re.compile("400%"))
+        press(page, "100%")
+        expect(page.locator(".drawing")).to_have_attribute("style", re.compile("100%"))
     box = page.locator(".drawing svg").bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.4)
     expect(page.locator(".pending")).to_contain_text(name)
+    expect(page.locator(".ghost")).to_contain_text(name)
     since, before = moment(page), match.state
     press(page, "Do it")
     moved_on(page, since)
     match.refresh()
     assert match.state != before
+
+
+def test_a_tap_that_can_mean_nothing_says_so(device, server):
+    begun(server, "fort", "sorcerer")
+    page = device("/table/fort", "phone")
+    page.locator('[data-piece="F3"]').last.tap()
+    expect(page.get_by_text(re.compile("Picked: .*F3"))).to_be_visible()
+    page.locator(".drawing svg").tap()
+    expect(page.get_by_role("alert").filter(has_text="F3 can do nothing")).to_be_in_viewport()
 
 
 def test_real_dice_and_the_odds_before_committing(device, server):

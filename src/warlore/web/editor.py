@@ -9,7 +9,7 @@ import tomli_w
 from nicegui import ui
 
 from warlore.engine.effects import Vocabulary
-from warlore.engine.fields import fields, slug
+from warlore.engine.fields import fields, shown, slug
 from warlore.engine.files import File
 from warlore.engine.house import nested
 from warlore.engine.rulebook import Entry, Rulebook, Rules
@@ -18,6 +18,9 @@ from warlore.lab.reference import grouped
 from warlore.web.forms import Form, tidy, words
 from warlore.web.frame import box, drop_zone, plain_button
 from warlore.web.jobs import HOUSE_FILE
+
+MOST_OPENED = 40
+"""A search that finds more leaves its sections folded."""
 
 
 def _plain(value: Any) -> Any:
@@ -44,6 +47,8 @@ class Editor:
             self.area = ui.textarea("TOML", value=text, on_change=self._typed).classes("code")
             self.area.props("debounce=300 spellcheck=false autogrow")
             drop_zone("Open a house-rule file", lambda found: self.area.set_value(found[0].text()))
+        self.search = ui.input("Find a value or a row", on_change=self._read)
+        self.search.props("debounce=250 type=search")
         self.sections = box("sections")
         self._read()
 
@@ -59,11 +64,21 @@ class Editor:
             self.changes = nested(File(HOUSE_FILE, self.text.encode()).toml())
         except BadInput:
             return  # The page shows why. A form would overwrite what was typed.
-        groups = grouped(self.book, self.book.entries.values())
+        sought = slug(self.search.value).split("_")
+
+        def is_found(text: str) -> bool:
+            return all(word in slug(text) for word in sought)
+
+        found = [e for e in self.book.entries.values() if is_found(f"{e.key} {e.note}")]
+        groups = grouped(self.book, found)
+        names = sorted({*groups, *filter(is_found, self.book.tables)})
         with self.sections:
-            for name in sorted({*groups, *self.book.tables}):
+            for name in names:
                 section = ui.expansion(words(name.replace(".", ": ")))
                 section.on_value_change(partial(self._open, section, name, groups.get(name, [])))
+                section.value = any(sought) and len(found) <= MOST_OPENED
+            if not names:
+                ui.label("No value or row has those words in it.").classes("quiet")
 
     def _place(self, key: str) -> tuple[dict[str, Any], str]:
         """The table in the file that holds a key, and the key's name there, in whatever case."""
@@ -107,11 +122,18 @@ class Editor:
 
         async def changed() -> None:
             value = tidy(data).get(entry.key)
+            tell()
             await self._write(place, None if value == printed else value)
 
+        def tell() -> None:
+            was.visible = tidy(data).get(entry.key) not in (printed, None)
+
         with box("entry"):
-            Form(self.book, changed).field(entry.takes, data, label=entry.key, hint=False)
+            with box("stack"):
+                Form(self.book, changed).field(entry.takes, data, label=entry.key, hint=False)
+                was: ui.label = ui.label(f"Changed from {shown(printed)}").classes("was")
             self._origin(entry)
+        tell()
 
     def _table(self, table: str) -> None:
         rows, kind = self.book.rows[table], self.book.tables[table].row
@@ -145,13 +167,22 @@ class Editor:
             await self._write((mine, row), value)
             pick.value = None
 
-        def add() -> None:
-            if row := new.value.strip():
-                pick.set_options(list(dict.fromkeys([*pick.options, row])), value=row)
-                new.value = ""
+        async def add() -> None:
+            if not (typed := new.value.strip()):
+                return
+            row = next((known for known in pick.options if slug(known) == slug(typed)), typed)
+            is_new, new.value = row not in rows and not mine.get(row), ""
+            if is_new:  # As its form shows it, since a row with nothing in it is not written.
+                shown_first = (f for f in cells if not f.required and f.default)
+                mine[row] = {field.name: _plain(field.default) for field in shown_first}
+            pick.set_options(list(dict.fromkeys([*pick.options, row])), value=row)
+            if is_new:
+                await self._write((mine, row), mine[row])
 
         ui.label(self.book.tables[table].note).classes("quiet")
-        pick = ui.select(list(dict.fromkeys([*rows, *mine])), label="Change a row", with_input=True)
+        pick: ui.select = ui.select(
+            list(dict.fromkeys([*rows, *mine])), label="Change a row", with_input=True
+        )
         pick.on_value_change(lambda event: edit(event.value) if event.value else cells_box.clear())
         with box("buttons"):
             new: ui.input = ui.input("Or name a new one").on("keydown.enter", add)

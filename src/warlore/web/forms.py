@@ -15,6 +15,9 @@ from warlore.web.frame import box, plain_button
 Data = dict[str, Any]
 Structs = Sequence[type[msgspec.Struct]]
 
+LONG_HINT = 60
+"""A field whose hint is longer gets a row to itself."""
+
 
 def _structs(kind: Any) -> Structs:
     return [m for m in members(kind) if isinstance(m, type) and issubclass(m, msgspec.Struct)]
@@ -34,6 +37,8 @@ class Form:
     changed: Callable[[], Any] = int
     suggest: Callable[[type | None, str], Iterable[str]] = lambda struct, name: ()
     """Names to offer for a struct's text field."""
+    rows: Mapping[str, Sequence[str]] | None = None
+    """The names in each table, if house rules have changed them."""
 
     async def _tell(self) -> None:
         if asyncio.iscoroutine(result := self.changed()):
@@ -54,7 +59,7 @@ class Form:
     ) -> None:
         kind, label = plain(field.type), label or words(field.name)
         if is_list(kind) and (kinds := _structs(get_args(kind)[0])):
-            self._list(field.name, kinds, data)
+            self._list(field, kinds, data)
         elif kinds := _structs(kind):
             with box("part"):
                 ui.label(label).classes("part-name")
@@ -67,7 +72,13 @@ class Form:
             widget = self._scalar(field, data, label, list(self.suggest(struct, field.name)))
             if hint and field.about.text:
                 text = field.about.text + ("; with commas between" if is_list(kind) else "")
-                widget.props["title" if kind is bool else "hint"] = text
+                if kind is bool:  # A switch has no hint of its own, and a finger cannot hover.
+                    with box("") as both:
+                        widget.move(both)
+                        ui.label(text).classes("hint")
+                else:
+                    widget.props["hint"] = text
+                    widget.classes("whole-row" if is_list(kind) or len(text) > LONG_HINT else "")
 
     def _table(self, name: str, kind: Any, data: Data) -> None:
         """A field for each key of a table, or for each row of a list of lists."""
@@ -101,7 +112,7 @@ class Form:
         kind, about = plain(field.type), field.about
         value = data.get(field.name, None if field.required else field.default)
         text = "" if value is None else shown(value)
-        names = names or list(self.book.rows.get(about.rows, ()))
+        names = names or list((self.rows or self.book.rows).get(about.rows, ()))
         if kind is str and not names and about.formula is None:
             names = list(about.usual)
 
@@ -163,7 +174,8 @@ class Form:
         inside = box("")
         fill()
 
-    def _list(self, name: str, kinds: Structs, data: Data) -> None:
+    def _list(self, field: Field, kinds: Structs, data: Data) -> None:
+        name = field.name
         first = fields(kinds[0])[0].name  # A bare name in a file stands for the first field.
         given = data.get(name) if isinstance(data.get(name), list | tuple) else ()
         items = [dict(item) if isinstance(item, Mapping) else {first: item} for item in given or ()]
@@ -201,7 +213,9 @@ class Form:
 
         with box("list"):
             parts: ui.element = box("parts")
-            plain_button(f"Add {one}", add).props("size=sm icon=add")
+            with box("buttons"):
+                plain_button(f"Add {one}", add).props("size=sm icon=add")
+                ui.label(field.about.text).classes("quiet")
         for item in items:
             show(item)
 

@@ -29,6 +29,9 @@ SECTIONS = {
 }
 MAX_FILES = 4
 MAX_ADDRESS = 30_000
+FAULT = "That went wrong in warlore itself. The window that started it has the details."
+_DROP = """<q-btn flat no-caps align="left" icon="upload_file" label="{}" @click="props.pickFiles">
+<q-uploader-add-trigger /></q-btn>"""
 
 for _kind in (ui.input, ui.number, ui.select, ui.textarea):
     _kind.default_props("outlined dense stack-label hide-bottom-space")
@@ -45,6 +48,7 @@ def _style() -> str:
 def frame(section: str, title: str = "", lead: str = "") -> Iterator[None]:
     ui.page_title(f"{section} · warlore" if section else "warlore")
     ui.add_head_html(f"<style>{_style()}</style>")
+    ui.on_exception(lambda: ui.notify(FAULT, type="warning"))
     with ui.element("nav").classes("bar").props("aria-label=Sections"):
         ui.link("warlore", "/").classes("brand")
         for name, path in SECTIONS.items():
@@ -86,7 +90,9 @@ def remember(path: str, query: Mapping[str, Any]) -> None:
 
 
 def refusal(problem: BadInput) -> str:
-    return f'<div class="report"><p class="warning" role="alert">{escape(str(problem))}</p></div>'
+    text = str(problem)
+    classes = "warning pointing" if "^" in text else "warning"  # A caret must line up.
+    return f'<div class="report"><p class="{classes}" role="alert">{escape(text)}</p></div>'
 
 
 class Panel:
@@ -175,6 +181,8 @@ def drop_zone(label: str, on_files: Callable[[list[File]], Any]) -> None:
         on_multi_upload=received,
         on_rejected=lambda: ui.notify(f"At most {MAX_FILES} files, each {limit}.", type="warning"),
     ).props("flat bordered")
+    # One button fills the zone, in place of a small unnamed icon.
+    upload.add_slot("header", _DROP.format(escape(upload.props["label"])))
 
 
 def house_box(text: str, on_change: Callable[[], Any] | None = None) -> ui.textarea:

@@ -4,18 +4,23 @@ A house rule arrives as its text and a file as its bytes: nothing here takes a p
 """
 
 import re
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
+from html import escape
+from itertools import takewhile
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from warlore.dice import Distribution
 from warlore.engine import registry
+from warlore.engine.convert import pairs
 from warlore.engine.fields import Field, shown
 from warlore.engine.files import File
 from warlore.engine.house import amended
 from warlore.engine.question import Question, ask
-from warlore.engine.report import Report
+from warlore.engine.report import Block, Report, Text
 from warlore.engine.rulebook import Rulebook, Rules
 from warlore.errors import BadInput
 from warlore.lab import answers, formats, reference, tables
@@ -60,11 +65,33 @@ def rulebook(game: str, house: str) -> Rulebook:
     return amended(book, File(HOUSE_FILE, house.encode())) if house.strip() else book
 
 
-def check_house(game: str, house: str) -> Answer:
+class Checked(NamedTuple):
+    changes: int
+    rows: Mapping[str, Sequence[str]]
+    """The names in each table."""
+    touched: Sequence[str]
+    """The procedures that read a changed value or row."""
+
+
+@cache
+def _read_by(game: str) -> dict[str, frozenset[str]]:
+    found = registry.game(game)
+    return {
+        f"{game}.{name}": reference.keys_read(procedure, found.rulebook, cases=20)
+        for name, procedure in found.procedures.items()
+    }
+
+
+def row_names(game: str, house: str) -> dict[str, list[str]]:
+    return {table: list(rows) for table, rows in rulebook(game, house).rows.items()}
+
+
+def check_house(game: str, house: str) -> Checked:
     book = rulebook(game, house)
-    changed = [entry for entry in book.entries.values() if entry.changed_by]
-    count = len(changed) + len(registry.game(game).rulebook.entries.keys() - book.entries.keys())
-    return Answer(f'<p class="quiet">Changes in force: {count}.</p>')
+    changed = {key for key, entry in book.entries.items() if entry.changed_by}
+    changed |= registry.game(game).rulebook.entries.keys() - book.entries.keys()
+    touched = [name for name, read in _read_by(game).items() if read & changed] if changed else []
+    return Checked(len(changed), row_names(game, house), touched)
 
 
 def _question(name: str, values: Values, house: str) -> Question:
@@ -160,9 +187,30 @@ def errand(name: str, files: Sequence[File], values: Values, house: str) -> Answ
     return _whole(_errand(name, files, values, house))
 
 
+def _link(block: Block, house: str) -> str:
+    """A link to the odds page that shows what a command would, if one can."""
+    if not (isinstance(block, Text) and block.style == "command"):
+        return ""
+    _, verb, *words = shlex.split(block.text)
+    if verb not in ("odds", "grid") or "--set" in words:
+        return ""
+    rule = words.pop(0)
+    values = pairs(takewhile(lambda word: not word.startswith("--"), words))
+    if verb == "grid":  # Its last parameter is the one that varies.
+        across, _ = values.popitem()
+        values |= {"view.tab": "Heat map", "view.across": across}
+    link = escape(f"/odds?{urlencode({'rule': rule, **values, 'house': house})}")
+    return f'<p><a href="{link}" target="_blank">See the odds</a></p>'
+
+
 def audited(game: str, house: str) -> Answer:
     flags = ["--house", HOUSE_FILE] if house.strip() else []
-    return _whole(audit(registry.game(game), rulebook(game, house), flags, _RUNNER))
+    report = audit(registry.game(game), rulebook(game, house), flags, _RUNNER)
+    html, _, page = _whole(report)
+    for block in report.blocks:
+        if link := _link(block, house):
+            html = html.replace(formats.html_block(block), link)
+    return Answer(html, page=page)
 
 
 def _both(game: str, house: str) -> dict[str, Rulebook]:

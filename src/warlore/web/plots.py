@@ -52,9 +52,9 @@ def bars(name: str, labels: Sequence[str], series: Mapping[str, Sequence[float]]
 def heat_map(swept: Swept) -> dict[str, Any]:
     down, across = swept.axes
     cells = [
-        {"value": [x, y, square.value], "name": square.text}
+        {"value": [x, y, square.value], "name": "*" * best + square.text}
         for y, row in enumerate(swept.rows)
-        for x, square in enumerate(row)
+        for x, (square, best) in enumerate(zip(row, swept.best(row), strict=True))
         if square.value is not None
     ]
     values = [square.value for row in swept.rows for square in row if square.value is not None]
@@ -66,6 +66,11 @@ def heat_map(swept: Swept) -> dict[str, Any]:
         title={"text": swept.what, "textStyle": {"fontSize": 13}, "top": 0},
         xAxis=_axis(across.name, 28, list(map(shown, across.values))),
         yAxis=_axis(down.name, 38, list(map(shown, down.values))) | {"inverse": True},
-        visualMap={"show": False, "min": min(values), "max": max(values), "inRange": shades},
+        visualMap={
+            "show": False,
+            "min": min(values, default=0),
+            "max": max(values, default=1),
+            "inRange": shades,
+        },
         series=[{"type": "heatmap", "data": cells, "label": label, "silent": True}],
     )

@@ -6,6 +6,8 @@ from typing import Annotated
 from fastapi import Query
 from nicegui import ui
 
+from warlore.engine.report import Grid, Report
+from warlore.lab.formats import html_body
 from warlore.web import jobs
 from warlore.web.frame import Panel, box, frame, heading, plain_button, remember
 
@@ -18,6 +20,20 @@ EXAMPLES = {
     "Average dice or plain": "2d{2,3,3,4,4,5}\n2d6",
     "The Winds of Magic": "w = 3d6; highest(w) + lowest(w), middle(w) + 1",
     "Risk": "wins(3d6, 2d6)",
+}
+NOTATION = {
+    "3d6, d66, d%": "dice, totalled",
+    "d{2,3,3,4,4,5}": "a die with these faces",
+    "4d6kh3": "keep the highest 3; also kl, and dh or dl to drop",
+    "d6ro1, d6rr1": "reroll 1s once, or until they go",
+    "d6!": "roll again on a 6, and add",
+    "count(10d6, >=4)": "how many dice match",
+    "matches(5d6)": "the largest set of equal faces",
+    "highest(3d6)": "one die; also lowest and middle",
+    "2d6 + 1 >= 8": "a test; join tests with and, or, not",
+    "10 @ (d6 >= 4)": "the total of that many tries",
+    "if d6 > 3 then d3 else 0": "a choice",
+    "w = 3d6; w, count(w, 1)": "one roll, read twice",
 }
 
 
@@ -40,6 +56,9 @@ async def page(e: Annotated[list[str] | None, Query()] = None) -> None:
             with box("buttons examples"):
                 for name, text in EXAMPLES.items():
                     plain_button(name, partial(typed.set_value, text)).props("size=sm")
+            with ui.expansion("The notation"):
+                crib = Grid(["Write", "For"], list(NOTATION.items()))
+                ui.html(html_body(Report("", [crib])), sanitize=False)
         with box("card"):
             odds = Panel()
     await odds.ask(partial(jobs.dice, texts()))

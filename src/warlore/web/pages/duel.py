@@ -18,6 +18,11 @@ from warlore.web.workers import PATIENT
 
 FILE = "duel.toml"
 HINT = "The two armies here are an example. Solve it as it is, or open an army to change it."
+ADVICE = (
+    "Give the dice in hand to learn what to cast. Add a spell and its total to learn how to answer"
+    " it. The rest may be left empty."
+)
+ONE_ROSTER = "That is one army. Now drop in the roster of its enemy."
 
 
 def page(house: str = "") -> None:
@@ -35,7 +40,15 @@ def page(house: str = "") -> None:
         ui.run_javascript(f"getHtmlElement({result.id}).scrollIntoView({{block: 'nearest'}})")
         await answer.ask(partial(jobs.errand, "duel", given, agreed | tidy(asked), rules.value))
 
+    async def advise() -> None:
+        """On a phone the advice is a screen or two below its form, under the last heading."""
+        await solve()
+        panel = f"getHtmlElement({result.id}).querySelector('.panel')"
+        last = f"[{panel}, ...{panel}.querySelectorAll('h3')].pop()"
+        ui.run_javascript(f"setTimeout(() => {last}.scrollIntoView({{block: 'center'}}))")
+
     def show_armies() -> None:
+        save.visible = not rosters  # It would hold the form's armies, and not theirs.
         with armies.clear():
             form.fill(terms, duel)
             if rosters:
@@ -56,6 +69,8 @@ def page(house: str = "") -> None:
         show_armies()
         if len(rosters) == 2:
             await solve()
+        else:
+            answer.show(jobs.Answer(f'<p class="quiet">{ONE_ROSTER}</p>' if rosters else ""))
 
     lead = "Both sides' best play over a whole game: how many dice to throw, and when to scroll."
     with frame("Duel", "A Warhammer magic duel", lead), box("split wide"):
@@ -65,12 +80,16 @@ def page(house: str = "") -> None:
         with box("card") as result:
             with box("buttons"):
                 ui.button("Solve the duel", on_click=solve)
-                plain_button("Download the duel file", lambda: ui.download.content(written(), FILE))
+                save = plain_button(
+                    "Download the duel file", lambda: ui.download.content(written(), FILE)
+                )
             with ui.expansion("Advice for a given moment"):
+                ui.label(ADVICE).classes("quiet")
                 named = {field.name for field in terms}
                 form.fill(
                     [f for f in GAME.command("duel").parameters if f.name not in named], asked
                 )
+                ui.button("Advise me", on_click=advise)
             rules = house_box(house)
             answer = Panel(PATIENT, download="duel.html")
             answer.show(jobs.Answer(f'<p class="quiet">{HINT}</p>'))

@@ -1,5 +1,6 @@
 """Writing house rules, and finding out what they do."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,12 +9,13 @@ from nicegui import ui
 from warlore.engine import registry
 from warlore.engine.fields import fields
 from warlore.engine.game import Game
+from warlore.errors import BadInput
 from warlore.web import jobs
 from warlore.web.editor import Editor
 from warlore.web.forms import Form, tidy
-from warlore.web.frame import Panel, address, box, download, frame, plain_button, remember
+from warlore.web.frame import Panel, address, box, download, frame, plain_button, refusal, remember
 from warlore.web.pages.odds import rule_names
-from warlore.web.workers import PATIENT
+from warlore.web.workers import PATIENT, QUICK
 
 
 class _Trials:
@@ -22,11 +24,13 @@ class _Trials:
     def __init__(self, game: Game, editor: Editor) -> None:
         self.game, self.editor = game, editor
         self.values: dict[str, Any] = {}
+        self.rows: Mapping[str, Sequence[str]] = {t: list(r) for t, r in game.rulebook.rows.items()}
+        self.touched: Sequence[str] = ()
         tabs = {"Before and after": self._odds, "Audit": self._audit}
         if game.played_by and game.play.bots:
             tabs["Playtest"] = self._playtest
         tabs["Keep and use"] = self._keep
-        with ui.tabs().props("dense no-caps align=left outside-arrows") as names:
+        with ui.tabs().props("dense no-caps align=left") as names:
             for name in tabs:
                 ui.tab(name)
         with ui.tab_panels(names, value=next(iter(tabs)), animated=False):
@@ -39,15 +43,35 @@ class _Trials:
         asked = [example.procedure for example in self.game.examples]
         first = next(iter(asked or rules))
         self.rule = ui.select(rules, label="Rule", value=first, on_change=self.switch)
+        self.note = ui.label().classes("quiet")
         self.form = box("")
         self.odds = Panel()
 
     async def switch(self) -> None:
         _, procedure = registry.procedure(self.rule.value)
         self.values = procedure.example(self.game.rulebook)
-        with self.form.clear():
-            Form(self.game.rulebook, self.answer).fill(procedure.parameters, self.values)
+        self._fill()
         await self.answer()
+
+    def _fill(self) -> None:
+        _, procedure = registry.procedure(self.rule.value)
+        with self.form.clear():
+            form = Form(self.game.rulebook, self.answer, rows=self.rows)
+            form.fill(procedure.parameters, self.values)
+
+    async def follow(self, checked: jobs.Checked) -> None:
+        """Offer the new rows, and turn to a rule that the latest change has a bearing on."""
+        newly = [name for name in checked.touched if name not in self.touched]
+        self.touched, names = checked.touched, rule_names(self.game.name)
+        listed = ", ".join(names[name] for name in self.touched)
+        self.note.text = f"Your changes bear on: {listed}." if listed else ""
+        if checked.rows != self.rows:
+            self.rows = checked.rows
+            self._fill()
+        if newly and self.rule.value not in self.touched:
+            self.rule.value = newly[0]
+        else:
+            await self.answer()
 
     async def answer(self) -> None:
         await self.odds.ask(
@@ -74,7 +98,8 @@ class _Trials:
             )
 
         ui.label("Bots play the same games by the book and by your rules.").classes("quiet")
-        Form(self.game.rulebook).fill(fields(self.game.play.setup), setup)
+        with ui.expansion("Armies and scenario"):
+            Form(self.game.rulebook).fill(fields(self.game.play.setup), setup)
         games = ui.number("Games", value=100)
         ui.button("Run the playtest", on_click=play)
         panel = Panel(PATIENT, download="playtest.html")
@@ -113,8 +138,20 @@ async def page(game: str = "vis", house: str = "") -> None:
 
     async def changed() -> None:
         remember("/house", {"game": chosen.name, "house": editor.text})
-        await status.ask(partial(jobs.check_house, chosen.name, editor.text))
-        await trials.answer()
+        await check()
+
+    async def check() -> None:
+        text = editor.text
+        try:
+            checked = await QUICK.run(partial(jobs.check_house, chosen.name, text))
+        except BadInput as problem:
+            if text == editor.text:
+                status.content = refusal(problem)
+                await trials.answer()
+            return
+        if text == editor.text:
+            status.content = f"Changes in force: {checked.changes}."
+            await trials.follow(checked)
 
     lead = "Change any value or reading, or add a row. The address keeps your changes."
     with frame("House rules", "House rules", lead), box("split even"):
@@ -122,8 +159,10 @@ async def page(game: str = "vis", house: str = "") -> None:
             ui.select(titles, label="Game", value=chosen.name).on_value_change(
                 lambda event: ui.navigate.to(address("/house", {"game": event.value}))
             )
-            status = Panel()
             editor = Editor(chosen.rulebook, house, changed)
+            status = ui.html(sanitize=False).classes("status").props("aria-live=polite")
         with box("card sticky"):
             trials = _Trials(chosen, editor)
     await trials.switch()
+    if house:
+        await check()

@@ -14,7 +14,16 @@ from warlore.store import shelf
 from warlore.store.match import PERSON
 from warlore.web import table_jobs
 from warlore.web.forms import Form, tidy
-from warlore.web.frame import address, box, drop_zone, frame, heading, house_box, refusal
+from warlore.web.frame import (
+    address,
+    box,
+    drop_zone,
+    frame,
+    heading,
+    house_box,
+    plain_button,
+    refusal,
+)
 from warlore.web.workers import QUICK
 
 MOST_LISTED = 30
@@ -27,13 +36,21 @@ async def page(game: str = "sorcerer", house: str = "") -> None:
     given: list[File] = []
 
     def dropped(found: list[File]) -> None:
-        given.extend(found)
+        given[:] = {file.name: file for file in [*given, *found]}.values() if found else ()
         names.text = f"Using {', '.join(file.name for file in given)}"
+        using.visible = bool(given)
 
     async def begin() -> None:
         seats = [PERSON, against.value]
+        lists = [File("the pasted list", pasted.value.encode())] if pasted.value.strip() else []
         job = partial(
-            table_jobs.begin, chosen.name, rules.value, tidy(setup), given, seats, real.value
+            table_jobs.begin,
+            chosen.name,
+            rules.value,
+            tidy(setup),
+            given + lists,
+            seats,
+            real.value,
         )
         start.props["loading"] = True
         try:
@@ -49,18 +66,25 @@ async def page(game: str = "sorcerer", house: str = "") -> None:
             ui.select(titles, label="Game", value=chosen.name).on_value_change(
                 lambda event: ui.navigate.to(address("/table", {"game": event.value}))
             )
-            Form(chosen.rulebook).fill(fields(chosen.play.setup), setup)
             opponents = {bot: f"The {bot} bot" for bot in chosen.play.bots} | {
                 PERSON: "Another person"
             }
             against = ui.select(opponents, label="Against", value=next(iter(opponents)))
             real = ui.switch("We throw real dice, and type them in")
-            drop_zone("Your own armies or scenario", dropped)
-            names = ui.label().classes("quiet")
+            with ui.expansion("Armies and scenario"):
+                ui.label("What is left empty is as in the game's own example.").classes("quiet")
+                Form(chosen.rulebook).fill(fields(chosen.play.setup), setup)
+                drop_zone("Your own armies or scenario", dropped)
+                with box("buttons") as using:
+                    names = ui.label().classes("quiet")
+                    plain_button("Leave them out", lambda: dropped([])).props("size=sm")
+                using.visible = False
+                pasted = ui.textarea("Or paste them").classes("code")
+                pasted.props("spellcheck=false rows=3 wrap=off")
             rules = house_box(house)
             start = ui.button("Start the game", on_click=begin)
             problem = ui.html(sanitize=False)
-        with box("card"):
+        with box("card saved"):
             heading("Saved games")
             saved = await run.io_bound(shelf.saved_games) or []
             if not saved:
