@@ -16,7 +16,7 @@ from warlore.games.fantasiae.battle import Battle
 from warlore.games.fantasiae.deployment import Labels, known_rituals
 from warlore.games.fantasiae.pieces import MAX_ELEMENTS, Element, Side
 from warlore.games.fantasiae.rows import break_point, is_personality, troop_type
-from warlore.games.fantasiae.troops import profile
+from warlore.games.fantasiae.troops import born_with, profile
 
 MAX_TERRAIN = 200
 MAX_CORNERS = 100
@@ -84,7 +84,8 @@ def _area(piece: Piece, rules: Rules) -> Area:
 
 def _elements(placed: Placed, side: int, labels: Labels, rules: Rules) -> Iterator[Element]:
     row = profile(rules, placed.type).row
-    traits = tuple(pick("trait", trait, rules.traits) for trait in placed.traits)
+    named = (*born_with(rules, placed.type), *placed.traits)
+    traits = tuple(pick("trait", trait, rules.traits) for trait in named)
     facing = 180.0 * side if placed.facing is None else placed.facing % 360
     level = int(row.name == troop_type(rules, "Mage")) if placed.level is None else placed.level
     for n in range(placed.count):
