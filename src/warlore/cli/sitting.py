@@ -1,30 +1,25 @@
 """A sitting at the terminal: show the game, read what the player types, and do it."""
 
-import re
 import shlex
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
-from itertools import islice
 from pathlib import Path
-from random import Random
-from typing import Any
 
 from warlore.cli.options import Output, thrown_dice
 from warlore.cli.output import complain, print_report, progress_bar, show, write
-from warlore.engine.convert import build, pairs, pick
-from warlore.engine.fields import Field, fields, is_list, plain, shown, slug
+from warlore.cli.typed import QUIT, read_action, usage
+from warlore.engine.fields import shown
 from warlore.engine.referee import Line
 from warlore.engine.report import Block, Grid, Report, Text
 from warlore.engine.rulebook import Assumption
-from warlore.engine.table import Action, Choice, few_of_each
-from warlore.errors import BadInput, Illegal, at
+from warlore.engine.table import Action, few_of_each
+from warlore.errors import BadInput, at
 from warlore.lab.formats import as_file
 from warlore.store.match import Match
 
 MENU_LENGTH = 20
-MOST_READINGS = 300
 _HELP = {
     "a number": "do that option",
     "options [WORDS]": "list every option, or those with these words in them",
@@ -39,8 +34,6 @@ _HELP = {
     "undo": "take back the last action",
     "quit": "stop; the game is saved",
 }
-_WORDS = ("help", "options", "odds", "advice", "follow", "look", "draw", "log", "assumed", "undo")
-_QUIT = ("quit", "exit", "q")
 
 
 def _cleaned(line: str) -> str:
@@ -49,101 +42,6 @@ def _cleaned(line: str) -> str:
 
 def _say(*blocks: Block) -> None:
     print_report(Report("", blocks))
-
-
-def _numbered(choice: Choice[Any], number: int) -> Any:
-    if 1 <= number <= len(choice.options):
-        return choice.options[number - 1]
-    # Where the question is how many, each option's number is its answer, and none is 0.
-    nothing = [o for o in choice.options if o.typed().partition("=")[2] == "0"]
-    if number == 0 and len(nothing) == 1:
-        return nothing[0]
-    raise BadInput(f"the options are numbered from 1 to {len(choice.options)}")
-
-
-def _as_listed(choice: Choice[Any], words: Sequence[str]) -> Any:
-    """An option in the menu's words. The first of them will do for one that takes no values."""
-    typed = re.findall(r"\w+", " ".join(words).casefold())
-    found = [
-        option
-        for option in choice.options
-        if (listed := re.findall(r"\w+", str(option).casefold())) == typed
-        or (typed and not option.__struct_fields__ and listed[: len(typed)] == typed)
-    ]
-    return found[0] if len(found) == 1 else None
-
-
-def _readings(wanted: Sequence[Field], words: Sequence[str]) -> Iterator[dict[str, str]]:
-    """Ways to share words out in order, as a name may have several and a list may have spaces.
-
-    A value that need not be given is passed over if the word is not of its kind.
-    """
-    if not words:
-        yield {}
-    if not words or not wanted:
-        return
-    field, *others = wanted
-    is_number = plain(field.type) in (int, float)
-    takes_many = is_list(field.type) or plain(field.type) is str
-    for taken in range(1, len(words) + 1 if takes_many else 2):
-        value = ("," if is_list(field.type) else " ").join(words[:taken])
-        yield from ({field.name: value} | rest for rest in _readings(others, words[taken:]))
-    if not field.required and is_number != bool(re.fullmatch(r"[-+.\d]+", words[0])):
-        yield from _readings(others, words)
-
-
-def _filled_in(kind: type[Action], choice: Choice[Any], words: Sequence[str]) -> Any:
-    """A word to each value, or failing that the first reading whose names are all known."""
-    if sum("=" in word for word in words) == len(fields(kind)) > 0:  # All are named, as in JSON.
-        words = re.split(r" (?=\w+=)", " ".join(words))
-    named, in_order = pairs(w for w in words if "=" in w), [w for w in words if "=" not in w]
-    wanted = [field for field in fields(kind) if field.name not in named]
-    problems = []
-    for values in islice(_readings(wanted, in_order), MOST_READINGS):
-        action = None
-        try:
-            choice.check(action := build(kind, values | named, "parameter"))
-        except Illegal:
-            raise
-        except BadInput as problem:
-            is_likely = action is not None and in_order[-1:] == [*values.values()][-1:]
-            problems.append((not is_likely, problem))
-        else:
-            return action
-    if not problems:
-        raise BadInput(f"that is too much: type {_usage(kind)[0]}")
-    raise min(problems, key=lambda each: each[0])[1]
-
-
-def read_action(match: Match, words: Sequence[str]) -> Any:
-    """An option's number, or an action's name with its values in order or as name=value."""
-    if not (choice := match.choice):
-        hint = "Type the faces, or roll." if match.throw else "Type undo, or quit."
-        raise BadInput(f"there is nothing to choose now. {match.prompt} {hint}")
-    if not words:
-        raise BadInput("name an action, or give an option's number")
-    if len(words) == 1 and words[0].isdecimal():
-        return _numbered(choice, int(words[0][:9]))
-    if re.fullmatch(r"[\d, ]+", " ".join(words)):
-        raise BadInput("no dice are wanted yet: first pick one option, by its number")
-    if listed := _as_listed(choice, words):
-        return listed
-    kinds = {slug(str(kind.__struct_config__.tag)): kind for kind in match.play.actions}
-    for length in (3, 2, 1):
-        if kind := kinds.get(slug(" ".join(words[:length]))):
-            return _filled_in(kind, choice, words[length:])
-    tags = (str(kind.__struct_config__.tag) for kind in kinds.values())
-    try:
-        name = pick("action", words[0], [*tags, *_WORDS, _QUIT[0]])
-    except BadInput as problem:
-        raise BadInput(f"{problem} Type help for them all.") from None
-    raise BadInput(f"{name} is typed by itself, with nothing after it")
-
-
-def _usage(kind: type[Action]) -> list[str]:
-    names = (f.name.upper() if f.required else f"[{f.name}=]" for f in fields(kind))
-    summary = " ".join((vars(kind).get("__doc__") or "").partition("\n\n")[0].split())
-    return [" ".join([str(kind.__struct_config__.tag), *names]), summary]
 
 
 def _by_turns(options: Sequence[Action]) -> list[Action]:
@@ -171,14 +69,6 @@ def _menu(match: Match, wanted: Sequence[str] = (), most: int | None = None) -> 
     return blocks
 
 
-def _advised(match: Match) -> Any:
-    """The best bot's action, which is what `advice` tells."""
-    if not (match.choice and match.play.bots):
-        raise BadInput("there is no advice to follow")
-    bot = next(iter(match.play.bots.values()))
-    return bot(match.state, match.choice, match.rules, Random(0))
-
-
 def _faces(match: Match, line: str) -> tuple[int, ...] | None:
     """`642` is three dice, where three are wanted and none has a face over 9."""
     throw = match.throw
@@ -204,7 +94,7 @@ def _obey(match: Match, line: str) -> None:
         words = line.split()
     match words[0].lower(), words[1:]:
         case "help" | "?", _:
-            actions = Grid(["Or type an action", ""], list(map(_usage, match.play.actions)))
+            actions = Grid(["Or type an action", ""], list(map(usage, match.play.actions)))
             _say(Grid(["Type", "For"], list(_HELP.items())), actions)
         case "options", wanted:
             none = "No option has those words." if match.choice else match.prompt
@@ -216,7 +106,7 @@ def _obey(match: Match, line: str) -> None:
                 advice = match.advice(progress)
             print_report(advice)
         case "follow", []:
-            _say(Text(f"{(action := _advised(match))}.", "quiet"))
+            _say(Text(f"{(action := match.advised())}.", "quiet"))
             match.act(action)
         case "look", []:
             _look(match)
@@ -259,7 +149,7 @@ def _script(match: Match) -> int:
     """Do each line of standard input, and then give the game as JSON."""
     with redirect_stdout(sys.stderr):
         for number, line in enumerate(map(_cleaned, sys.stdin), 1):
-            if line.lower() in _QUIT:
+            if line.lower() in QUIT:
                 break
             with at(f"{match.file.path.name} is saved up to line {number}"):
                 if line:
@@ -283,7 +173,7 @@ def sit_down(match: Match, as_json: bool, since: int) -> int:
             if match.verdict and not match.can_undo:
                 break
             line = _cleaned(input("> "))
-            if line.lower() in _QUIT:
+            if line.lower() in QUIT:
                 break
             try:
                 _obey(match, line or "options")

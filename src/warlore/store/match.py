@@ -182,11 +182,16 @@ class Match:
             raise BadInput("there is nothing to choose now")
         if advice := self.play.advise(self.state, self.rules, progress):
             return advice
-        if not self.play.bots:
-            raise BadInput("there is no advice for this choice")
-        name, bot = next(iter(self.play.bots.items()))
-        action = bot(self.state, self.choice, self.rules, Random(0))
+        action = self.advised()
+        name = next(iter(self.play.bots))
         return Report("Advice", [Text(f"The {name} bot would do this: {action}")])
+
+    def advised(self) -> Any:
+        """What the best bot would do here."""
+        if not (self.choice and self.play.bots):
+            raise BadInput("there is no advice here")
+        bot = next(iter(self.play.bots.values()))
+        return bot(self.state, self.choice, self.rules, Random(0))
 
     def story(self, viewer: int | None = None) -> Report:
         """The whole game so far, for reading."""
