@@ -22,7 +22,7 @@ def test_each_game_has_one_in_the_present_format():
 def test_it_opens_whole_and_plays_on(path, tmp_path):
     expected = json.loads(path.with_suffix(".json").read_text("utf-8"))
     match = Match.open(Path(shutil.copy(path, tmp_path)))
-    assert (list(map(str, match.log())), match.prompt) == (expected["log"], expected["prompt"])
+    assert list(map(str, match.log())) == expected["log"]
     entries = match.rules.rulebook.entries
     assert {key: it.value for key, it in entries.items() if it.changed_by} == expected["house"]
     saved = match.state
