@@ -260,13 +260,13 @@ def test_a_piece_is_picked_and_moved_by_pointer(visit, server, game, request):
     assert match.state != before
 
 
-def test_a_tap_that_can_mean_nothing_says_so(device, server):
+def test_a_tap_that_the_rules_forbid_says_why(device, server):
     begun(server, "fort", "sorcerer")
     page = device("/table/fort", "phone")
     page.locator('[data-piece="F3"]').last.tap()
     expect(page.get_by_text(re.compile("Picked: .*F3"))).to_be_visible()
     page.locator(".drawing svg").tap()
-    expect(page.get_by_role("alert").filter(has_text="F3 can do nothing")).to_be_in_viewport()
+    expect(page.get_by_role("alert").filter(has_text="F3 has 0")).to_be_in_viewport()
 
 
 def test_real_dice_and_the_odds_before_committing(device, server):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from typing import Any, ClassVar, Concatenate, Generic, NamedTuple, ParamSpec, T
 
 from msgspec import Struct
 
+from warlore.engine.convert import pairs
 from warlore.engine.files import File
 from warlore.engine.procedure import Described, Procedure
 from warlore.engine.report import Grid, Report
@@ -106,7 +108,10 @@ class Play(ABC, Generic[S]):
     def actions_at(
         self, state: S, rules: Rules, picked: Sequence[str], x: float, y: float
     ) -> Sequence[Action]:
-        """What pointing there in the drawing could mean for the picked pieces, likeliest first."""
+        """What pointing there in the drawing could mean for the picked pieces, likeliest first.
+
+        Illegal ones are not offered. If all are, the player is told what forbids the first.
+        """
         return ()
 
     def forecast(self, state: S, action: Any, rules: Rules) -> Mapping[str, Fraction]:
@@ -134,6 +139,10 @@ class Example(NamedTuple):
     @property
     def procedure(self) -> str:
         return self.asked.split()[0]
+
+    @property
+    def values(self) -> dict[str, str]:
+        return pairs(shlex.split(self.asked)[1:])
 
 
 @dataclass(frozen=True)
@@ -173,6 +182,12 @@ class Game:
         if not self.played_by:
             raise BadInput(f"{self.name} has rules to ask about, but no whole game to play")
         return self._load(self.played_by)()  # type: ignore[no-any-return]
+
+    def first_asked(self, procedure: Procedure[..., Any], book: Rulebook) -> dict[str, Any]:
+        """A value for each parameter that needs one: an example's, or else a middling one."""
+        name = f"{self.name}.{procedure.name}"
+        given = next((each.values for each in self.examples if each.procedure == name), {})
+        return {key: given.get(key, value) for key, value in procedure.example(book).items()}
 
     def in_force(self, book: Rulebook) -> dict[str, Entry]:
         """The values and rows that matter at the table, and any that a house rule changed."""

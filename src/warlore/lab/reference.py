@@ -27,7 +27,7 @@ def command_line(*words: str) -> str:
 
 
 def example(game: Game, procedure: Procedure[..., Any], book: Rulebook) -> str:
-    given = (f"{name}={shown(value)}" for name, value in procedure.example(book).items())
+    given = (f"{name}={shown(value)}" for name, value in game.first_asked(procedure, book).items())
     return command_line("odds", f"{game.name}.{procedure.name}", *given)
 
 

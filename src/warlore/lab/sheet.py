@@ -47,7 +47,8 @@ def _look_up(game: Game, procedure: Procedure[..., Any], book: Rulebook) -> dict
     axes = [
         Axis(f.name, tuple(usual[f.name][:most])) for f, most in zip(scales, limits, strict=False)
     ]
-    fixed = {k: v for k, v in procedure.example(book).items() if k not in [a.name for a in axes]}
+    asked, swept_over = game.first_asked(procedure, book), [axis.name for axis in axes]
+    fixed = {name: value for name, value in asked.items() if name not in swept_over}
     with suppress(BadInput):
         swept = sweep(Rule(game.name, procedure), book, axes, fixed)
         is_chance = swept.what.startswith("chance")

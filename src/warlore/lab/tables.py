@@ -48,8 +48,12 @@ def bands(every: Sequence[Distribution[Any]], order: Sequence[Any] = ()) -> list
     return [outcomes[start : start + width] for start in range(0, len(outcomes), width)]
 
 
+def said(outcome: Any) -> str:
+    return ("yes" if outcome else "no") if isinstance(outcome, bool) else shown(outcome)
+
+
 def label(band: Sequence[Any]) -> str:
-    return shown(band[0]) if len(band) == 1 else f"{shown(band[0])} to {shown(band[-1])}"
+    return said(band[0]) if len(band) == 1 else f"{said(band[0])} to {said(band[-1])}"
 
 
 def share(odds: Distribution[Any], band: Sequence[Any]) -> Fraction:
@@ -84,7 +88,7 @@ def one_field(
 ) -> list[Block]:
     """Chances with bars and running totals; beside the book's, where house rules changed them."""
     if len(odds.weights) == 1 and book in (None, odds) and not odds.cut:
-        return [Text(f"{name}: {shown(*odds.weights)}, for certain")]
+        return [Text(f"{name}: {said(*odds.weights)}, for certain")]
     every = [odds] if book is None else [odds, book]
     rows, numeric = bands(every, order), all(map(is_numeric, every))
     shares = [share(odds, band) for band in rows]
@@ -149,8 +153,6 @@ def two_fields(
             return ""
         return odds.weights[pair] // common if total <= 10_000 else percent(odds.chance(pair))
 
-    rows = [[shown(row), *(cell((row, column)) for column in across)] for row in down]
+    rows = [[said(row), *(cell((row, column)) for column in across)] for row in down]
     unit = f", in {total:,}" if total <= 10_000 else ""
-    return [
-        Grid([names[0], *map(shown, across)], rows, f"{names[0]} down, {names[1]} across{unit}")
-    ]
+    return [Grid([names[0], *map(said, across)], rows, f"{names[0]} down, {names[1]} across{unit}")]

@@ -106,7 +106,8 @@ def test_the_bot_keeps_pips_for_a_good_spell():
 
 def test_pointing_at_the_drawing():
     def meant(game, x, y):
-        return GAME.play.actions_at(game.state, game.rules, ["Mg1"], x, y)
+        every = GAME.play.actions_at(game.state, game.rules, ["Mg1"], x, y)
+        return list(filter(game.choice.allows, every))
 
     theirs = [el("Knights", 10, 7)]
     assert meant(Setup([mage()], theirs, "move"), 10, 7)[0] == Attack(("Mg1",), "Kn1")

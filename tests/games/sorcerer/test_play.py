@@ -17,6 +17,7 @@ from warlore.cli import main
 from warlore.engine.conformance import check_play
 from warlore.engine.files import File
 from warlore.engine.house import amended
+from warlore.engine.referee import choice_at
 from warlore.games.sorcerer import GAME
 from warlore.games.sorcerer.clogs import Clog
 from warlore.games.sorcerer.learning import Teach
@@ -88,7 +89,8 @@ def test_pointing_at_a_hex_offers_the_legal_orders_there():
     scene = Scene("sorcerer orange 1010; demon red 1010", "demon blue 1012")
 
     def at(hex, *picked):
-        return PLAY.actions_at(scene.state, scene.rules, picked, *centre(scene.state.map, hex))
+        meant = PLAY.actions_at(scene.state, scene.rules, picked, *centre(scene.state.map, hex))
+        return list(filter(choice_at(scene.state, scene.rules).allows, meant))
 
     offered = at("1012", "S1")
     assert offered[:2] == [Move(("S1",), "1012"), Move(("S1", "D2"), "1012")]

@@ -208,7 +208,9 @@ def fight(
         Whose, About("which has its own type behind", usual=_NEITHER)
     ] = "neither",
     bad_going: Annotated[Whose, About("which is in bad going", usual=_NEITHER)] = "neither",
-    uphill: Annotated[Literal["neither", "a", "b"], About("which is", usual=_NEITHER)] = "neither",
+    uphill: Annotated[
+        Literal["neither", "a", "b"], About("which is uphill", usual=_NEITHER)
+    ] = "neither",
     a_traits: Traits = (),
     b_traits: Traits = (),
     a_beside: Beside = (),

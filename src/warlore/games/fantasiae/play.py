@@ -24,7 +24,7 @@ from warlore.engine.table import Action, Choice
 from warlore.errors import BadInput
 from warlore.games.fantasiae import GAME, deployment, drawing, forecasts, options, rituals, view
 from warlore.games.fantasiae.actions import ACTIONS, Done, Enact, Fight, Shoot
-from warlore.games.fantasiae.battle import Battle, deed
+from warlore.games.fantasiae.battle import Battle
 from warlore.games.fantasiae.field import Field
 from warlore.games.fantasiae.lists import Army, examples, read_armies
 from warlore.games.fantasiae.positions import read_position
@@ -79,14 +79,6 @@ def opening(armies: Sequence[Army], defender: int, rules: Rules) -> Battle:
     field = Field(Battle(sides, top, elements, defender, defender, "terrain", home), rules)
     deployment.deploy(field)
     return field.frozen()
-
-
-def _is_legal(field: Field, action: Action) -> bool:
-    try:
-        deed(field, action)
-    except BadInput:
-        return False
-    return True
 
 
 def _meanings(field: Field, group: list[int], x: float, y: float) -> Iterator[Action]:
@@ -155,8 +147,7 @@ class Fantasiae(Play[Battle]):
             for i in map(field.numbers.get, picked)
             if i is not None and not field.elements[i].lost
         ]
-        meant = dict.fromkeys(_meanings(field, group, x * 1.0, y * 1.0)) if group else {}
-        return [action for action in meant if _is_legal(field, action)]
+        return list(dict.fromkeys(_meanings(field, group, x * 1.0, y * 1.0) if group else ()))
 
     def forecast(self, state: Battle, action: Any, rules: Rules) -> Mapping[str, Fraction]:
         return forecasts.forecast(state.laid_out(rules), action)

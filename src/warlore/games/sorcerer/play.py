@@ -7,7 +7,6 @@ from typing import ClassVar
 from warlore.board.hex_drawing import hex_under
 from warlore.engine.files import File
 from warlore.engine.game import Bot, Play
-from warlore.engine.referee import choice_at
 from warlore.engine.report import Report
 from warlore.engine.rulebook import Rules
 from warlore.engine.table import Action
@@ -60,9 +59,7 @@ class Sorcery(Play[Position]):
     ) -> Sequence[Action]:
         world = World(state, rules)
         hex, units = hex_under(state.map, x, y), _picked(world, picked)
-        if not (hex and units and (choice := choice_at(state, rules))):
-            return ()
-        return list(filter(choice.allows, dict.fromkeys(orders_at(world, units, hex))))
+        return list(dict.fromkeys(orders_at(world, units, hex))) if hex and units else ()
 
     def forecast(self, state: Position, action: Action, rules: Rules) -> Mapping[str, Fraction]:
         return action.forecast(World(state, rules)) if isinstance(action, Order) else {}

@@ -107,7 +107,7 @@ def _trying(battle: Battle, rules: Rules, name: str) -> tuple[Battle, Source]:
         for label in its
         if source.wizard is None or label != source.caster
     )
-    name = pick(f"spell of {battle.armies[battle.active].name}'s", name, dict.fromkeys(known))
+    name = pick(f"{battle.armies[battle.active].name} spell", name, dict.fromkeys(known))
     for place, source in enumerate(every):
         if name in labels[place] and tried_as(source) not in battle.tried:
             return battle.having_tried(

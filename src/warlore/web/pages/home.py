@@ -1,12 +1,10 @@
 """The games, and some questions that open with their answer."""
 
-import shlex
 from functools import partial
 
 from nicegui import ui
 
 from warlore.engine import registry
-from warlore.engine.convert import pairs
 from warlore.engine.game import Example
 from warlore.web import jobs
 from warlore.web.frame import address, box, frame, heading
@@ -16,7 +14,7 @@ _answers: dict[Example, str] = {}
 
 
 async def _show(example: Example) -> None:
-    name, values = example.procedure, pairs(shlex.split(example.asked)[1:])
+    name, values = example.procedure, example.values
     if example not in _answers:
         _answers[example] = await QUICK.run(partial(jobs.headline, name, values, example.answer))
     with ui.link(target=address("/odds", {"rule": name, **values})).classes("question"):

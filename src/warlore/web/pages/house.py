@@ -49,7 +49,7 @@ class _Trials:
 
     async def switch(self) -> None:
         _, procedure = registry.procedure(self.rule.value)
-        self.values = procedure.example(self.game.rulebook)
+        self.values = self.game.first_asked(procedure, self.game.rulebook)
         self._fill()
         await self.answer()
 

@@ -47,7 +47,7 @@ class _Asking:
         self.rows = rows
         self.view = {k.removeprefix(VIEW): given.pop(k) for k in list(given) if k.startswith(VIEW)}
         self.game, self.procedure, self.rule = game, procedure, f"{game.name}.{procedure.name}"
-        self.values: dict[str, Any] = procedure.example(game.rulebook) | given
+        self.values: dict[str, Any] = game.first_asked(procedure, game.rulebook) | given
         with box("split"):
             with box("card"):
                 self._lay_out_question(house)

@@ -244,7 +244,7 @@ class _Table:
             self.spot = svg.spot(x, y)
             self.offer(offers if len(offers) > 1 else ())
             await self.propose(offers[0].action)
-        elif piece:
+        elif piece and offers is not None:
             await self.look(picked=(*self.sight.picked, piece) if self.several.value else (piece,))
         else:
             self.show(self.view)  # Or the last tap's action would seem to be this one's.
