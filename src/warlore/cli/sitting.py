@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-from warlore.cli.options import Output, thrown_dice
+from warlore.cli.options import Output
 from warlore.cli.output import complain, print_report, progress_bar, show, write
 from warlore.cli.typed import QUIT, read_action, usage
 from warlore.engine.fields import shown
@@ -69,13 +69,6 @@ def _menu(match: Match, wanted: Sequence[str] = (), most: int | None = None) -> 
     return blocks
 
 
-def _faces(match: Match, line: str) -> tuple[int, ...] | None:
-    """`642` is three dice, where three are wanted and none has a face over 9."""
-    throw = match.throw
-    run_together = throw and line.isdecimal() and len(line) == throw.count and max(throw.faces) < 10
-    return thrown_dice(" ".join(line) if run_together else line)
-
-
 def _assumed(assumption: Assumption) -> list[str]:
     value = assumption.value
     is_simple = isinstance(value, int | float | str)
@@ -125,7 +118,7 @@ def _obey(match: Match, line: str) -> None:
             while match.throw:
                 match.give_dice(None)
         case word, _ if match.throw and not word[:1].isalpha():
-            match.give_dice(_faces(match, line))
+            match.give_dice(line)
         case _:
             match.act(read_action(match, words))
 

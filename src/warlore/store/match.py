@@ -141,13 +141,15 @@ class Match:
             )
         )
 
-    def give_dice(self, faces: Sequence[int] | None, moment: int | None = None) -> None:
-        """Answer `throw` with the dice really thrown, or with None to have them rolled."""
+    def give_dice(self, faces: Sequence[int] | str | None, moment: int | None = None) -> None:
+        """Answer `throw` with the dice really thrown or typed, or with None to have them rolled."""
         self._expect(moment)
         if not (throw := self.throw):
             raise BadInput(f"no dice are wanted now. {self.prompt}")
         if faces is None:
             faces = Random(f"{self.header.seed}/{self.moment}").choices(throw.faces, k=throw.count)
+        elif isinstance(faces, str):
+            faces = throw.read(faces)
         if len(faces) != throw.count:
             raise BadInput(f"type one face for each of the {throw.count} dice, not {len(faces)}")
         if wrong := [face for face in faces if face not in throw.faces]:

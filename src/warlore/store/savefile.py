@@ -1,5 +1,6 @@
 """The saved-game file: SQLite, only ever added to. docs/play.md describes the format."""
 
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
+from warlore.engine.convert import typed_faces
 from warlore.engine.game import Verdict
 from warlore.engine.referee import Line
 from warlore.errors import BadInput
@@ -50,6 +52,12 @@ class Throw(Struct, frozen=True):
     faces: tuple[int, ...]
     """What one such die can show."""
     so_far: tuple[Line, ...]
+
+    def read(self, typed: str) -> tuple[int, ...]:
+        """A phone's keypad has no space, and may have no comma: `642` and `6.4.2` are 3 dice."""
+        if self.count > 1 and max(self.faces) < 10:
+            typed = re.sub(r"(?<=\d)(?=\d)", ",", typed)
+        return typed_faces(typed.replace(".", ",").strip(", "))
 
     def __str__(self) -> str:
         return f"Throw {self.count}{self.die}{f' for {self.who}' if self.who else ''}."

@@ -1,6 +1,5 @@
 """What the table page asks of a saved game. Each of these runs in a worker process."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, reduce
 from operator import or_
@@ -12,7 +11,7 @@ import msgspec
 from warlore.board import svg
 from warlore.dice import NeedDice, ThrownDice
 from warlore.engine import registry
-from warlore.engine.convert import convert, typed_faces
+from warlore.engine.convert import convert
 from warlore.engine.files import File
 from warlore.engine.referee import Line, Referee
 from warlore.engine.report import Report
@@ -186,16 +185,8 @@ def act(sight: Sight, moment: int, data: Mapping[str, Any]) -> View:
     return view(Sight(sight.name, sight.seat))
 
 
-def _faces(text: str, throw: Throw | None) -> Sequence[int]:
-    """A phone's keypad has no space, and may have no comma: `642` and `6.4.2` are three dice."""
-    if throw and max(throw.faces) < 10:
-        text = re.sub(r"(?<=\d)(?=\d)", ",", text)
-    return typed_faces(text.replace(".", ",").strip(", "))
-
-
 def give_dice(sight: Sight, moment: int, faces: str | None) -> View:
-    match = _match(sight.name)
-    match.give_dice(None if faces is None else _faces(faces, match.throw), moment)
+    _match(sight.name).give_dice(faces, moment)
     return view(sight)
 
 
