@@ -23,13 +23,13 @@ from warlore.games.warhammer.solver.solution import Solution, recent
 BIG = Path(__file__).parents[1] / "examples" / "warhammer" / "big-duel.toml"
 EDITIONS = ("winds", "6th", "7th", "8th")
 
+# Linux's own peak, since getrusage would count the memory of the process that started it.
 _COMMAND = """
-import resource, sys
+import sys
 from warlore.cli import main
-try:
-    main(sys.argv[1:])
-finally:
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, file=sys.stderr)
+main(sys.argv[1:])
+peak = open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]
+print(int(peak) // 1024, file=sys.stderr)
 """
 
 
