@@ -13,17 +13,17 @@ Books = Mapping[str, Rulebook]
 
 def differences(books: Books) -> Grid:
     rows = []
+    standing = [(book, registry.game(book.game).in_force(book)) for book in books.values()]
     for key in dict.fromkeys(key for book in books.values() for key in book.entries):
         if any(key not in b.entries or b.entries[key].changed_by for b in books.values()):
-            entries = [_in_force(book, key) for book in books.values()]
+            entries = [_in_force(key, *each) for each in standing]
             if any((e and e.value) != (entries[0] and entries[0].value) for e in entries):
                 rows.append([key, *map(_cell, entries)])
     return Grid(["Rule", *books], rows, "What differs")
 
 
-def _in_force(book: Rulebook, key: str) -> Entry | None:
+def _in_force(key: str, book: Rulebook, standing: Mapping[str, Entry]) -> Entry | None:
     """A key's entry, or what stands in its place, as an edition's own value does."""
-    standing = registry.game(book.game).in_force(book)
     instead = (entry for other, entry in standing.items() if other.endswith(f".{key}"))
     return standing.get(key) or next(instead, book.entries.get(key))
 
