@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
@@ -14,7 +13,7 @@ from warlore.engine.fields import shown
 from warlore.engine.referee import Line
 from warlore.engine.report import Block, Grid, Report, Text
 from warlore.engine.rulebook import Assumption
-from warlore.engine.table import Action, few_of_each
+from warlore.engine.table import Action, by_turns, few_of_each
 from warlore.errors import BadInput, at
 from warlore.lab.formats import as_file
 from warlore.store.match import Match
@@ -44,13 +43,10 @@ def _say(*blocks: Block) -> None:
     print_report(Report("", blocks))
 
 
-def _by_turns(options: Sequence[Action]) -> list[Action]:
-    """Each piece's first option, then each one's second, so that none has the menu to itself."""
-    seen, turns = Counter[object](), {}
-    for option in options:
-        turns[option] = seen[piece := (type(option), *option.pieces()[:1])]
-        seen[piece] += 1
-    return sorted(options, key=turns.__getitem__)
+def _shortlist(options: Sequence[Action], most: int) -> list[Action]:
+    """Pieces take turns, so that none has the menu to itself."""
+    places = by_turns(options, lambda option: (type(option), *option.pieces()[:1]))
+    return sorted(few_of_each([options[place] for place in places], most), key=options.index)
 
 
 def _menu(match: Match, wanted: Sequence[str] = (), most: int | None = None) -> list[Block]:
@@ -58,9 +54,7 @@ def _menu(match: Match, wanted: Sequence[str] = (), most: int | None = None) -> 
         option: n for n, option in enumerate(match.choice.options if match.choice else (), 1)
     }
     options = [o for o in numbers if all(word.lower() in str(o).lower() for word in wanted)]
-    some = (
-        sorted(few_of_each(_by_turns(options), most), key=numbers.__getitem__) if most else options
-    )
+    some = _shortlist(options, most) if most else options
     blocks: list[Block] = [Text(f"{numbers[option]:>4}  {option}") for option in some]
     if hidden := len(options) - len(some):
         blocks.append(

@@ -145,3 +145,9 @@ def shown(value: Any) -> str:
 def those(phrases: Mapping[str, object], between: str = ", ") -> str:
     """The phrases that apply, joined."""
     return between.join(phrase for phrase, applies in phrases.items() if applies)
+
+
+def any_of(names: Sequence[str]) -> str:
+    """`a, b or c`."""
+    *others, last = names or [""]
+    return f"{', '.join(others)} or {last}" if others else last

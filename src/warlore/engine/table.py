@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Generic, TypeVar, overload
@@ -94,15 +94,18 @@ class Choice(Generic[A]):
         return True
 
 
+def by_turns(options: Sequence[A], kind: Callable[[A], Hashable]) -> list[int]:
+    """The options' places: each kind's first, then each kind's second, and so on."""
+    seen, turns = Counter[Hashable](), []
+    for its in map(kind, options):
+        turns.append(seen[its])
+        seen[its] += 1
+    return sorted(range(len(options)), key=turns.__getitem__)
+
+
 def few_of_each(options: Sequence[A], most: int) -> list[A]:
     """Some options of every kind, so that a hundred moves do not hide the one way to end a turn."""
-    seen = Counter[type]()
-    places = []
-    for option in options:
-        places.append(seen[type(option)])
-        seen[type(option)] += 1
-    kept = sorted(sorted(range(len(options)), key=places.__getitem__)[:most])
-    return [options[index] for index in kept]
+    return [options[place] for place in sorted(by_turns(options, type)[:most])]
 
 
 class Table(ABC):

@@ -8,7 +8,7 @@ from typing import Any
 
 from warlore.dice.arithmetic import COMPARISONS
 from warlore.engine.convert import convert, pick
-from warlore.engine.fields import Field, plain, shown
+from warlore.engine.fields import Field, any_of, plain, shown
 from warlore.engine.odds import Odds
 from warlore.engine.report import percent
 from warlore.errors import BadInput, at
@@ -42,8 +42,7 @@ class Measure:
         name = self.field.replace("_", " ")
         if self.values == (True,) and self.values[0] is True:
             return f"'{name}'"
-        *others, last = map(shown, self.values)
-        values = f"{', '.join(others)} or {last}" if others else last
+        values = any_of([shown(value) for value in self.values])
         return f"'{name}: {values}'" if self.symbol == "==" else f"'{name} {self.symbol} {values}'"
 
     def __str__(self) -> str:

@@ -19,6 +19,7 @@ from warlore.engine.report import Block, Cell, Grid, Marked, Report, Text
 from warlore.engine.rulebook import Entry, Row, Rulebook, Rules
 from warlore.errors import BadInput
 from warlore.lab.answers import titled
+from warlore.lab.tables import said
 
 
 def command_line(*words: str) -> str:
@@ -68,9 +69,7 @@ def in_words(value: Any, between: str = ", ") -> str:
     if isinstance(value, tuple):
         nested = any(isinstance(item, tuple | msgspec.Struct) for item in value)
         return ", ".join(f"({in_words(item)})" if nested else in_words(item) for item in value)
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:g}" if isinstance(value, float) else shown(value)
+    return f"{value:g}" if isinstance(value, float) else said(value)
 
 
 def value_words(entry: Entry) -> str:

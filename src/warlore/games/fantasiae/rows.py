@@ -8,7 +8,7 @@ from warlore.dice import odds
 from warlore.engine import effects as verbs
 from warlore.engine.convert import pick
 from warlore.engine.effects import Effect, Vocabulary
-from warlore.engine.fields import About, slug, those
+from warlore.engine.fields import About, any_of, slug, those
 from warlore.engine.rulebook import Row, Rules
 from warlore.errors import BadInput, TooBig, at
 
@@ -41,11 +41,6 @@ def _check_types(rules: Rules, *names: str) -> None:
         pick("troop type", name, [*rules.troops.types, "foot", "mounted"])
 
 
-def _any_of(names: tuple[str, ...]) -> str:
-    *others, last = names or ("",)
-    return f"{', '.join(others)} or {last}" if others else last
-
-
 class Case(Struct, frozen=True, omit_defaults=True):
     """One line of the outcome table. The first that fits is taken."""
 
@@ -57,7 +52,7 @@ class Case(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         by = "by" if self.fate == "destroyed" else "against" if self.fate == "stands" else "from"
-        told = [self.fate, f"{by} {_any_of(self.by)}" * bool(self.by)]
+        told = [self.fate, f"{by} {any_of(self.by)}" * bool(self.by)]
         told += [{"melee": "in melee", "shooting": "if shot at", None: ""}[self.how]]
         told += [f"in {self.going} going" * bool(self.going), "on an odd total" * self.odd]
         return " ".join(filter(None, told))
@@ -71,8 +66,8 @@ class Support(Struct, frozen=True, omit_defaults=True):
     beside: Annotated[tuple[str, ...], About("these types; none means its own type, behind")] = ()
 
     def __str__(self) -> str:
-        friend = f"beside {_any_of(self.beside)}" if self.beside else "for a second rank"
-        return f"{self.bonus:+} {friend}" + f" against {_any_of(self.against)}" * bool(self.against)
+        friend = f"beside {any_of(self.beside)}" if self.beside else "for a second rank"
+        return f"{self.bonus:+} {friend}" + f" against {any_of(self.against)}" * bool(self.against)
 
 
 class Troop(Row, frozen=True):
